@@ -5,12 +5,12 @@ from collections import defaultdict
 from statistics import fmean
 from time import process_time
 
-from podium.domain.chance import SeededChance
 from podium.domain.games.cfr.edition import EDITION
 from podium.domain.games.cfr.events import CfrCarBuilt, CfrRouteChosen
-from podium.domain.seats import BotSeat, HistoricalSeat, Seat
-from podium.domain.simulation import Estimate, mean, proportion
-from podium.domain.table import Box, Table
+from podium.domain.matches.chance import SeededChance
+from podium.domain.matches.seats import BotSeat, HistoricalSeat, Seat
+from podium.domain.matches.simulation import Estimate, mean, proportion
+from podium.domain.matches.table import Box, Table
 from podium.services.installed import seed_library, seeded_box
 
 FULL_FIELD = [HistoricalSeat()] * 12

@@ -3,13 +3,13 @@
 from statistics import fmean
 from time import process_time
 
-from podium.domain.chance import SeededChance
-from podium.domain.game import Entrant, Grant, GrantRef
 from podium.domain.games.florence.cards import AGES, BASE_CARDS, MAX_CARDS
 from podium.domain.games.florence.edition import EDITION
-from podium.domain.seats import BotLevel, BotSeat
-from podium.domain.simulation import proportion
-from podium.domain.table import Box, Table, pack_box
+from podium.domain.matches.chance import SeededChance
+from podium.domain.matches.game import Entrant, Grant, GrantRef
+from podium.domain.matches.seats import BotLevel, BotSeat
+from podium.domain.matches.simulation import proportion
+from podium.domain.matches.table import Box, Table, pack_box
 from podium.services.installed import seeded_box
 
 

@@ -7,8 +7,8 @@ from typing import get_args
 
 from podium.domain.games.formula_elf.edition import EDITION
 from podium.domain.games.formula_elf.options import Level
-from podium.domain.seats import BotSeat
-from podium.domain.table import Box, Table
+from podium.domain.matches.seats import BotSeat
+from podium.domain.matches.table import Box, Table
 from podium.services.installed import seed_library, seeded_box
 
 CASUAL_RACES = 200

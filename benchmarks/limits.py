@@ -47,7 +47,7 @@ async def measure(settings: Settings) -> None:
         await time_idling("no streams")
         await time_counting(node, callers[:CLIENTS])
         for caller in callers:
-            await streams.enter_async_context(node.streams.hold(caller, "", lambda: None))
+            await streams.enter_async_context(node.listeners.hold(caller, "", lambda: None))
         await asyncio.sleep(2)
         await time_idling(f"counting {STREAMS} streams of as many players")
 

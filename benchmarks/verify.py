@@ -8,12 +8,12 @@ import time
 
 import msgspec
 
-from podium.api.cli._exports import MAX_EXPORT_BYTES
-from podium.api.cli._files import parse_json
+from podium.client.exports import MAX_EXPORT_BYTES
+from podium.client.files import parse_json
 from podium.domain.audit import verify_export
-from podium.domain.game import Edition
-from podium.domain.seats import BotSeat
-from podium.domain.table import Table
+from podium.domain.matches.game import Edition
+from podium.domain.matches.seats import BotSeat
+from podium.domain.matches.table import Table
 from podium.services.installed import installed_games, seeded_box
 from podium.services.runtime.garbage import collect_garbage_less_often
 

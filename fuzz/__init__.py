@@ -8,9 +8,9 @@ import atheris
 
 # Every harness imports this package first, so Podium's modules all get their coverage counters.
 with atheris.instrument_imports(include=["podium"]):
-    import podium.api.cli._files
+    import podium.client.files
     import podium.domain.audit
-    import podium.domain.circuits.compiler
+    import podium.domain.games.cfr.circuits.compiler
     import podium.domain.games.cfr.expressions
     import podium.services.installed  # noqa: F401
 

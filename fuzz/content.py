@@ -5,10 +5,10 @@ import json
 import atheris
 
 from fuzz import edits, run
-from podium.domain.game import HISTORICAL
+from podium.domain.matches.game import HISTORICAL
+from podium.domain.matches.seats import BotSeat, HistoricalSeat
+from podium.domain.matches.table import Table, pack_box
 from podium.domain.refusals import Malformed
-from podium.domain.seats import BotSeat, HistoricalSeat
-from podium.domain.table import Table, pack_box
 from podium.services.installed import installed_games, seeded_box
 
 BOXES = [seeded_box(edition) for edition in installed_games().editions.values()]

@@ -8,9 +8,9 @@ import atheris
 import msgspec
 
 from fuzz import edits, run
-from podium.domain.circuits.compiler import Plan, compile_circuit
-from podium.domain.circuits.geojson import read_lines
-from podium.domain.circuits.outline import trace_outline
+from podium.domain.games.cfr.circuits.compiler import Plan, compile_circuit
+from podium.domain.games.cfr.circuits.geojson import read_lines
+from podium.domain.games.cfr.circuits.outline import trace_outline
 from podium.domain.games.cfr.track import TRACK
 from podium.domain.refusals import Malformed
 

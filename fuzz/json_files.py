@@ -5,7 +5,7 @@ import json
 from typing import Any
 
 from fuzz import run
-from podium.api.cli._files import parse_json
+from podium.client.files import parse_json
 from podium.domain.refusals import Malformed
 
 SAMPLE = r'{"a": [1, -2.5e3, null, {"b\\": "\"[{é", "c": true}], "b": "\ud83c\udfb2", "c": {}}'

@@ -1,4 +1,4 @@
-from podium.api.cli import main
+from podium.cli import main
 
 if __name__ == "__main__":
     main(prog_name="podium")

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 
-from podium.api.cli._exports import MAX_EXPORT_BYTES
-from podium.api.cli._files import read_json
+from podium.client.exports import MAX_EXPORT_BYTES
+from podium.client.files import read_json
 from podium.domain.audit import Report, Unreadable, verify_export
-from podium.domain.game import Edition
 from podium.domain.log.notes import BadNote, VerifierKey
+from podium.domain.matches.game import Edition
 from podium.domain.refusals import Refusal
 from podium.domain.registry import Registry
 from podium.services.installed import installed_games

@@ -1,9 +1,9 @@
 """Public: all that a game is written with, and a `Table` to play it on with no server."""
 
-from podium.domain.chance import Chance, roll_die, shuffled
-from podium.domain.commands import Result
-from podium.domain.content import ContentKind
-from podium.domain.game import (
+from podium.domain.ledger.content import ContentKind
+from podium.domain.matches.chance import Chance, roll_die, shuffled
+from podium.domain.matches.commands import Result
+from podium.domain.matches.game import (
     Edition,
     Game,
     Lineup,
@@ -14,10 +14,10 @@ from podium.domain.game import (
     Turn,
     random_bot,
 )
+from podium.domain.matches.seats import BotSeat, HistoricalSeat, Id, MySeat
+from podium.domain.matches.table import Box, Table, pack_box
 from podium.domain.records import Record, Tagged
 from podium.domain.refusals import BadContent, IllegalAction, Malformed, Refusal
-from podium.domain.seats import BotSeat, HistoricalSeat, Id, MySeat
-from podium.domain.table import Box, Table, pack_box
 
 __all__ = [
     "BadContent",

@@ -5,13 +5,13 @@ import secrets
 
 import asyncpg
 
-from podium.domain import commands as c
-from podium.domain import referee
-from podium.domain.entry import ENGINE
-from podium.domain.game import Entrant
-from podium.domain.seats import MySeat, OpenSeat
+from podium.domain.ledger.entry import ENGINE
+from podium.domain.matches import commands as c
+from podium.domain.matches import referee
+from podium.domain.matches.game import Entrant
+from podium.domain.matches.seats import MySeat, OpenSeat
+from podium.services.clock import new_id, stamp
 from podium.services.installed import installed_games, seeded_box
-from podium.services.outside import new_id, stamp
 from podium.services.runtime.database import migrate
 
 ENTRIES_IN_A_MATCH = 20

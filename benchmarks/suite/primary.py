@@ -10,11 +10,11 @@ import uvloop
 
 from benchmarks.suite.rig import show
 from benchmarks.suite.throughput import podium_load
-from podium.domain.entry import NO_HASH
-from podium.domain.seats import BotSeat
-from podium.domain.table import Table
+from podium.domain.ledger.entry import NO_HASH
+from podium.domain.matches.seats import BotSeat
+from podium.domain.matches.table import Table
+from podium.services.clock import now
 from podium.services.installed import installed_games, seeded_box
-from podium.services.outside import now
 from podium.services.runtime.database import migrate, open_database
 from podium.services.storage.ledger import Ledger, Pending, Write
 

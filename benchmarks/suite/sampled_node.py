@@ -4,7 +4,7 @@ import json
 import signal
 from collections import Counter
 
-from podium.api.cli import main
+from podium.cli import main
 
 INTERVAL_SECONDS = 0.002
 # A sample goes to the part that has the innermost frame of its stack.
@@ -12,7 +12,7 @@ PARTS = {
     "uvicorn: parsing HTTP and writing to sockets": ("/uvicorn/", "api/connections.py"),
     "Litestar: routing and middleware": ("/litestar/",),
     "parsing, access and replies": ("podium/api/", "services/accounts/"),
-    "deciding and sealing the entry": ("domain/referee.py",),
+    "deciding and sealing the entry": ("domain/matches/referee.py",),
     "views, with their legal actions": ("match_views.py",),
     "cache, batching and Postgres": ("services/matches/", "services/storage/", "batcher.py"),
     "Redis and fanning out": ("services/push/", "bus.py"),

@@ -22,7 +22,7 @@ from podium.services.node import Node
 from podium.services.refusals import overloaded
 from podium.services.runtime import metrics
 from podium.services.runtime.logs import log
-from podium.services.storage.idempotency import Once
+from podium.services.storage.idempotency import IdempotencyKey
 
 _PATH_PARAMETER = re.compile(r"[A-Za-z0-9_.-]{1,64}")
 _encode_sorted = msgspec.json.Encoder(order="sorted").encode
@@ -100,16 +100,18 @@ async def _run(
         body = await parsing.read_body(receive, call.headers.get("content-length"))
         arguments["body"] = parsing.parse_body(body, decoder)
     if endpoint.method == "POST" and (key := call.headers.get("idempotency-key")) is not None:
-        call.once = once_for(call, key, scope["path"], arguments.get("body"))
+        call.idempotency_key = idempotency_key_for(call, key, scope["path"], arguments.get("body"))
     answer = await endpoint.handler(call, **arguments)
     if isinstance(answer, Reply):
         return answer
     return Reply(b"" if answer is None else encode_json(answer), endpoint.status, JSON)
 
 
-def once_for(call: Call, key: str, path: str, body: object) -> Once:
+def idempotency_key_for(call: Call, key: str, path: str, body: object) -> IdempotencyKey:
     parsing.check_idempotency_key(key)
-    return Once(call.viewer or "", key, hashlib.sha256(_encode_sorted([path, body])).digest())
+    return IdempotencyKey(
+        call.viewer or "", key, hashlib.sha256(_encode_sorted([path, body])).digest()
+    )
 
 
 def note_outcome(call: Call, route: str, started: float, status: int, **noted: str) -> None:

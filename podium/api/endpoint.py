@@ -15,7 +15,7 @@ from podium.api.replies import JSON
 from podium.domain.records import Record
 from podium.services.accounts.tokens import Caller, Scope
 from podium.services.node import Node
-from podium.services.storage.idempotency import Once
+from podium.services.storage.idempotency import IdempotencyKey
 
 # `public` is the same for everyone. `viewer` is open to all, and shows more to a token with the
 # scope `read`; `stream` is that, with a ticket allowed in place of a token. `token` takes any
@@ -34,7 +34,7 @@ class Call:
     headers: Mapping[str, str]
     address: str
     caller: Caller | None = None
-    once: Once | None = None
+    idempotency_key: IdempotencyKey | None = None
 
     @property
     def viewer(self) -> str | None:

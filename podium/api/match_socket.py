@@ -42,7 +42,7 @@ class MatchSocket:
 
     async def serve(self, call: Call, pushes: AsyncGenerator[Push], answer: Answer) -> None:
         ended = asyncio.Event()
-        async with call.node.streams.hold(call.caller, call.address, ended.set):
+        async with call.node.listeners.hold(call.caller, call.address, ended.set):
             outcomes = await run_until(ended, self._pump(pushes), self._hear(answer))
         for outcome in outcomes:
             if isinstance(outcome, Exception) and not isinstance(outcome, OSError):

@@ -31,7 +31,7 @@ class JsonLines(Reply):
         call = self._call
         ended = asyncio.Event()
         try:
-            async with call.node.streams.hold(call.caller, call.address, ended.set):
+            async with call.node.listeners.hold(call.caller, call.address, ended.set):
                 await self.start(send)
                 if scope.get("method") == "HEAD":
                     await send_chunk(send, b"", more=False)

@@ -40,7 +40,7 @@ class EventStream(Reply):
         call = self._call
         ended = asyncio.Event()
         try:
-            async with call.node.streams.hold(call.caller, call.address, ended.set):
+            async with call.node.listeners.hold(call.caller, call.address, ended.set):
                 await self.start(send)
                 await self._serve(receive, send, ended)
         except Refusal as refusal:

@@ -73,7 +73,7 @@ async def _serve(
 
         def stop() -> None:
             server.should_exit = True
-            node.streams.close_all()
+            node.listeners.close_all()
 
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             asyncio.get_running_loop().add_signal_handler(number, stop)

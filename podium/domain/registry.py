@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from podium.domain.game import Edition
 from podium.domain.games.cfr.edition import EDITION as CFR
 from podium.domain.games.florence.edition import EDITION as FLORENCE
 from podium.domain.games.formula_elf.edition import EDITION as FORMULA_ELF
+from podium.domain.matches.game import Edition
 
 BUILT_IN: tuple[Edition, ...] = (
     FORMULA_ELF,

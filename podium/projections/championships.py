@@ -8,8 +8,8 @@ import msgspec
 from podium.domain.championships import commands as c
 from podium.domain.championships.standings import ChampionshipRow, standings
 from podium.domain.championships.state import KIND, Championship, apply
-from podium.domain.commands import MatchEnded, Status
-from podium.domain.entry import Head, stream_id
+from podium.domain.ledger.entry import Head, stream_id
+from podium.domain.matches.commands import MatchEnded, Status
 from podium.domain.records import Record
 from podium.projections.projection import Connection, Projection, Recorded
 

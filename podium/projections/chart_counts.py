@@ -7,7 +7,7 @@ higher siblings of its own bucket on each level: at most 15 rows a level, howeve
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from podium.domain.chart import SORTS, Sort, Tally
+from podium.domain.matches.chart import SORTS, Sort, Tally
 from podium.projections.projection import Connection
 
 _SHIFTS = (0, 4, 8, 12, 16, 20)

@@ -7,9 +7,9 @@ from contextlib import AbstractAsyncContextManager
 import asyncpg
 from msgspec.structs import astuple
 
-from podium.domain import commands as c
-from podium.domain.chart import NEWCOMER, Finish, Sort, Tally, tallies_after
-from podium.domain.entry import stream_id
+from podium.domain.ledger.entry import stream_id
+from podium.domain.matches import commands as c
+from podium.domain.matches.chart import NEWCOMER, Finish, Sort, Tally, tallies_after
 from podium.domain.records import Record
 from podium.projections import chart_counts
 from podium.projections.projection import Connection, Projection, Recorded

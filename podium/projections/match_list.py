@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 
 import msgspec
 
-from podium.domain import commands as c
-from podium.domain.chart import is_charted
-from podium.domain.entry import stream_id
+from podium.domain.ledger.entry import stream_id
+from podium.domain.matches import commands as c
+from podium.domain.matches.chart import is_charted
+from podium.domain.matches.seats import InviteSeat, is_automatic
 from podium.domain.records import Record
-from podium.domain.seats import InviteSeat, is_automatic
 from podium.projections.projection import Connection, Projection, Recorded
 
 _NO_LIMIT = 2**62

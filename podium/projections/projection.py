@@ -8,7 +8,7 @@ import asyncpg
 import msgspec
 from asyncpg.pool import PoolConnectionProxy
 
-from podium.domain.entry import Entry
+from podium.domain.ledger.entry import Entry
 from podium.domain.records import JsonObject, Record, Tagged
 
 Event = TypeVar("Event", bound=Tagged)

@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from podium.domain.chart import Sort
+from podium.domain.matches.chart import Sort
+from podium.domain.matches.seats import Id
 from podium.domain.refusals import NotFound
-from podium.domain.seats import Id
 from podium.projections import charts
 from podium.projections.charts import ChartRow
 from podium.services.cursors import key_in, page_of

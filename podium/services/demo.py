@@ -6,7 +6,7 @@ import msgspec
 
 from podium.services.core import Core
 from podium.services.matches.match_writer import NewMatch
-from podium.services.storage.idempotency import Once
+from podium.services.storage.idempotency import IdempotencyKey
 
 # The demo's creator is no account, so nobody can sign in as it and it takes no name.
 _CREATOR = "demo"
@@ -21,6 +21,8 @@ async def start_demo(core: Core) -> list[str]:
     )
     # With keys, nodes that start together make one set between them.
     return [
-        (await core.writer.create(_CREATOR, request, Once(_CREATOR, str(number), b""))).match.id
+        (
+            await core.writer.create(_CREATOR, request, IdempotencyKey(_CREATOR, str(number), b""))
+        ).match.id
         for number, request in enumerate(requests)
     ]

@@ -14,13 +14,13 @@ from typing import Any, get_args, get_origin
 
 import msgspec
 
-from podium.domain.commands import MatchEvent
-from podium.domain.content import ContentKind
-from podium.domain.game import Edition
+from podium.domain.ledger.content import ContentKind
+from podium.domain.matches.commands import MatchEvent
+from podium.domain.matches.game import Edition
+from podium.domain.matches.table import Box, Library, pack_box
 from podium.domain.records import JsonObject, Tagged
 from podium.domain.refusals import BadContent
 from podium.domain.registry import BUILT_IN, Registry
-from podium.domain.table import Box, Library, pack_box
 from podium.services.refusals import Unavailable
 
 _GAME_ID = re.compile(r"[a-z][a-z0-9_-]{0,63}")

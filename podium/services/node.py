@@ -14,8 +14,8 @@ from podium.services.installed import installed_games
 from podium.services.lobby.matchmaking import Matchmaking
 from podium.services.proofs.exports import Exports
 from podium.services.proofs.public_log import PublicLog
+from podium.services.push.listeners import Listeners
 from podium.services.push.news import News
-from podium.services.push.open_streams import OpenStreams
 from podium.services.push.presence import Presence
 from podium.services.refusals import Unavailable
 from podium.services.runtime.background import repeat
@@ -32,11 +32,11 @@ class Node(Core):
         self, settings: Settings, registry: Registry, database: Database, installation: str
     ) -> None:
         super().__init__(settings, registry, database, installation)
-        self.streams = OpenStreams(self)
+        self.listeners = Listeners(self)
         self.limits = Limits(self)
         self.presence = Presence(self)
-        self.log = PublicLog(self)
-        self.exports = Exports(self, self.log)
+        self.public_log = PublicLog(self)
+        self.exports = Exports(self, self.public_log)
         self.accounts = Accounts(self)
         self.matchmaking = Matchmaking(self)
         self.news = News(self)
@@ -46,7 +46,7 @@ class Node(Core):
     async def prepare(self) -> None:
         await self.content.install_seeds(self.registry)
         await self.follower.prepare()
-        await self.log.prepare()
+        await self.public_log.prepare()
 
     def loops(self) -> list[Coroutine[None, None, None]]:
         return [
@@ -56,10 +56,10 @@ class Node(Core):
             self.follower.run(),
             self.feeds.run(),
             self.due_work.run(),
-            self.streams.run(),
+            self.listeners.run(),
             self.limits.run(),
             self.presence.run(),
-            self.log.run(),
+            self.public_log.run(),
             self.accounts.run(),
             self.matchmaking.run(),
             self.news.run(),

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Generic, TypeVar
 
 from msgspec import Meta
 
-from podium.domain.chance import MAX_ENTROPY_BYTES
+from podium.domain.matches.chance import MAX_ENTROPY_BYTES
 from podium.domain.records import JsonObject, Record
 
 Item = TypeVar("Item")

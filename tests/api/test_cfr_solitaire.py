@@ -1,11 +1,11 @@
 import msgspec
 
 from podium.domain.audit import verify_export
-from podium.domain.chance import SeededChance
-from podium.domain.game import NoFacts, Setup, Turn
 from podium.domain.games.cfr.actions import CfrOptions
 from podium.domain.games.cfr.bots.casual import casual_bot
 from podium.domain.games.cfr.view import CfrView
+from podium.domain.matches.chance import SeededChance
+from podium.domain.matches.game import NoFacts, Setup, Turn
 from podium.domain.registry import Registry
 from tests.support.cfr import box
 from tests.support.clients import ME, ok

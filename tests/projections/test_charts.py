@@ -5,10 +5,10 @@ import random
 import msgspec
 import pytest
 
-from podium.domain import commands as c
-from podium.domain.chart import SORTS, Finish, charts_of, ranked
-from podium.domain.game import Placing
-from podium.domain.seats import OpenSeat
+from podium.domain.matches import commands as c
+from podium.domain.matches.chart import SORTS, Finish, charts_of, ranked
+from podium.domain.matches.game import Placing
+from podium.domain.matches.seats import OpenSeat
 from podium.projections import charts
 from podium.projections.projection import Recorded
 from podium.services.charts import chart_page

@@ -6,7 +6,6 @@ from functools import cache
 import pytest
 from msgspec.structs import replace
 
-from podium.domain.game import NoFacts, Setup, Turn
 from podium.domain.games.cfr.actions import CfrMove, CfrOptions, CfrPace, CfrPlot
 from podium.domain.games.cfr.edition import EDITION
 from podium.domain.games.cfr.events import CfrPaced, CfrTurnBegan
@@ -16,8 +15,9 @@ from podium.domain.games.cfr.plotting import fix_order
 from podium.domain.games.cfr.ruleset import RULESET
 from podium.domain.games.cfr.track import TRACK
 from podium.domain.games.cfr.view import CfrCar, CfrHistorical
+from podium.domain.matches.game import NoFacts, Setup, Turn
+from podium.domain.matches.seats import BotSeat, HistoricalSeat
 from podium.domain.refusals import IllegalAction
-from podium.domain.seats import BotSeat, HistoricalSeat
 from podium.services.installed import seed_library, seeded_box
 
 GAME = EDITION.game

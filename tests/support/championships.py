@@ -2,12 +2,12 @@
 
 import itertools
 
-from podium.domain import commands as match_commands
 from podium.domain.championships import commands as c
-from podium.domain.championships import steward
+from podium.domain.championships import referee
 from podium.domain.championships.standings import standings
-from podium.domain.entry import ENGINE, Stamp
-from podium.domain.game import Placing
+from podium.domain.ledger.entry import ENGINE, Stamp
+from podium.domain.matches import commands as match_commands
+from podium.domain.matches.game import Placing
 from tests.support.clients import ok, play
 from tests.support.waiting import eventually
 
@@ -71,14 +71,14 @@ class Paper:
 
     def __init__(self, terms, name="cup"):
         self._numbers = itertools.count()
-        self.rulings = [steward.open_championship(name, CREATOR, c.Create(terms), self._stamp())]
+        self.rulings = [referee.open_championship(name, CREATOR, c.Create(terms), self._stamp())]
 
     @property
     def now(self):
         return self.rulings[-1].championship
 
     def submit(self, actor, command):
-        self.rulings.append(steward.execute(self.now, actor, command, self._stamp()))
+        self.rulings.append(referee.execute(self.now, actor, command, self._stamp()))
         return list(self.rulings[-1].entry.events)
 
     def begin(self, fixture):

@@ -4,7 +4,7 @@ import json
 
 from click.testing import CliRunner
 
-from podium.api.cli import main
+from podium.cli import main
 from tests.support.florence import FLORENCE, florence_document
 
 

@@ -5,15 +5,15 @@ from functools import reduce
 import pytest
 from msgspec.structs import replace
 
-from podium.domain.chance import SeededChance
-from podium.domain.game import Setup, Turn
 from podium.domain.games.formula_elf.actions import ElfGear, ElfMove, ElfReroll, ElfRoll
 from podium.domain.games.formula_elf.edition import EDITION
 from podium.domain.games.formula_elf.options import ElfFacts, ElfOptions
 from podium.domain.games.formula_elf.race import Kart
 from podium.domain.games.formula_elf.track import TRACK
+from podium.domain.matches.chance import SeededChance
+from podium.domain.matches.game import Setup, Turn
+from podium.domain.matches.seats import BotSeat
 from podium.domain.refusals import IllegalAction
-from podium.domain.seats import BotSeat
 
 GAME = EDITION.game
 LEVELS = ("introductory", "intermediate", "advanced")

@@ -6,17 +6,17 @@ from functools import cache
 
 import msgspec
 
-from podium.domain import collection
-from podium.domain import commands as c
-from podium.domain.canonical import digest
-from podium.domain.entry import Stamp
-from podium.domain.game import Entrant
+from podium.domain.collecting import collection
 from podium.domain.games.cfr.edition import EDITION as CFR
 from podium.domain.games.florence.edition import EDITION as FLORENCE
 from podium.domain.games.formula_elf.edition import EDITION as ELF
+from podium.domain.ledger.canonical import digest
+from podium.domain.ledger.entry import Stamp
+from podium.domain.matches import commands as c
+from podium.domain.matches.game import Entrant
+from podium.domain.matches.seats import BotSeat, HistoricalSeat, MySeat, OpenSeat
+from podium.domain.matches.table import CREATOR, Table
 from podium.domain.registry import Registry
-from podium.domain.seats import BotSeat, HistoricalSeat, MySeat, OpenSeat
-from podium.domain.table import CREATOR, Table
 from podium.services.installed import seeded_box
 from tests.support.log import SIGNER, proof_of
 

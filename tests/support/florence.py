@@ -2,15 +2,15 @@
 
 import copy
 
-from podium.domain import collection
-from podium.domain.chance import SeededChance
-from podium.domain.entry import Stamp
-from podium.domain.game import Pool, Setup, Turn
+from podium.domain.collecting import collection
 from podium.domain.games.florence.cards import CardSet, FlorenceCard
 from podium.domain.games.florence.edition import EDITION
 from podium.domain.games.florence.schemas import FlorenceFacts, FlorenceOptions, FlorencePlay
 from podium.domain.games.florence.state import Player, State
-from podium.domain.seats import BotSeat
+from podium.domain.ledger.entry import Stamp
+from podium.domain.matches.chance import SeededChance
+from podium.domain.matches.game import Pool, Setup, Turn
+from podium.domain.matches.seats import BotSeat
 from podium.services.installed import seeded_box
 
 GAME = EDITION.game

@@ -1,8 +1,8 @@
 """A public log in memory, with a key of its own."""
 
-from podium.domain.export import Proof
 from podium.domain.log.notes import Checkpoint, Signer
 from podium.domain.log.tree import Frontier, inclusion_plan
+from podium.domain.matches.export import Proof
 
 SIGNER = Signer("podium.test/log", bytes(range(32)))
 

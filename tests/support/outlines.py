@@ -6,7 +6,7 @@ from functools import cache
 
 from geographiclib.geodesic import Geodesic
 
-from podium.domain.circuits.compiler import Plan, compile_circuit
+from podium.domain.games.cfr.circuits.compiler import Plan, compile_circuit
 
 
 def degrees(points, longitude=9.0, latitude=45.0):

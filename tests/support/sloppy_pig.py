@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from podium.domain.game import HISTORICAL, Persona
+from podium.domain.matches.game import HISTORICAL, Persona
 from podium.games import Placing
 from tests.support import pig
 

@@ -12,8 +12,8 @@ from asyncpg.pool import Pool
 from redis.asyncio.connection import AbstractConnection
 from uvicorn.protocols.http.httptools_impl import RequestResponseCycle
 
-from podium.api.cli import main
 from podium.api.sse import EventStream
+from podium.cli import main
 
 LONGEST_SECONDS = int(os.environ["PODIUM_TEST_PAUSE_MS"]) / 1000
 

@@ -19,7 +19,7 @@ def test_the_page_allows_only_its_own_scripts_and_styles(stranger):
 
 def test_a_file_comes_from_the_package_and_is_sent_again_only_if_it_changed(stranger):
     reply = stranger.get("/web/core/dom.js")
-    assert reply.content == (files("podium.api") / "web/core/dom.js").read_bytes()
+    assert reply.content == (files("podium") / "web/core/dom.js").read_bytes()
     assert reply.headers["content-type"] == "text/javascript; charset=utf-8"
     again = stranger.get("/web/core/dom.js", headers={"If-None-Match": reply.headers["etag"]})
     assert (again.status_code, again.content) == (304, b"")

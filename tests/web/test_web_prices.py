@@ -45,7 +45,7 @@ def test_a_route_is_shown_as_clear_exactly_when_it_costs_nothing(ada):
         moves += drive(ada, match, luck)
     track, rules = (ok(ada.get(f"/v1/content/{match['content'][k]}")) for k in ("track", "ruleset"))
     given = json.dumps({"track": track, "rules": rules, "moves": [move for move, _ in moves]})
-    module = (files("podium.api") / "web/games/cfr-prices.js").as_uri()
+    module = (files("podium") / "web/games/cfr-prices.js").as_uri()
     command = ["node", "--input-type=module", "--eval", _PRICE_EACH, module]
     risks = json.loads(subprocess.check_output(command, input=given, text=True))
     assert [risk == "" for risk in risks] == [free for _, free in moves]

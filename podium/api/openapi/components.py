@@ -12,7 +12,7 @@ from podium.api.openapi.dialect import ENUMS, mark_times, restate, tell_defaults
 from podium.api.openapi.entries import ENTRY_OF
 from podium.api.openapi.per_game import PerGame
 from podium.api.openapi.references import REF, name_in, reachable, redirect, with_users
-from podium.domain.commands import MatchEvent
+from podium.domain.matches.commands import MatchEvent
 from podium.domain.records import JsonObject
 from podium.domain.registry import Registry
 from podium.services.installed import home_of, name_clash, public_shapes, structs_in

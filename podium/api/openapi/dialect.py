@@ -4,9 +4,9 @@ import json
 from typing import get_args
 
 from podium.api.openapi.references import nodes, ref
-from podium.domain.commands import Status
+from podium.domain.matches.commands import Status
+from podium.domain.matches.seats import BotLevel
 from podium.domain.records import JsonObject
-from podium.domain.seats import BotLevel
 from podium.services.accounts.tokens import Scope
 
 # Named, so that a generated client has one type for each instead of one for each use.

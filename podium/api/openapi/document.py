@@ -17,7 +17,7 @@ from podium.api.parsing import MAX_IDEMPOTENCY_KEY
 from podium.api.problems import Problem
 from podium.api.replies import JSON
 from podium.api.sse import EVENT_STREAM
-from podium.domain.game import Edition
+from podium.domain.matches.game import Edition
 from podium.domain.records import JsonObject
 from podium.domain.registry import Registry
 from podium.services.matches.match_writer import NewMatch

@@ -5,8 +5,8 @@ from typing import Annotated
 from msgspec import Meta
 
 from podium.domain.championships.export import ChampionshipExport
-from podium.domain.collection import CardsGranted
-from podium.domain.export import CollectionExport, MatchExport
+from podium.domain.collecting.collection import CardsGranted
+from podium.domain.matches.export import CollectionExport, MatchExport
 from podium.domain.records import JsonObject, Record
 from podium.services.shapes import GameEvent
 

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any, get_args
 
 from podium.api.openapi.references import choice, name_in, nodes, redirect, ref, with_users
-from podium.domain.commands import MatchEvent
-from podium.domain.game import Edition
+from podium.domain.matches.commands import MatchEvent
+from podium.domain.matches.game import Edition
 from podium.domain.records import JsonObject
 from podium.domain.registry import Registry
 from podium.services.installed import name_clash

@@ -55,7 +55,7 @@ async def sign_in(call: Call, body: Credentials) -> SignedIn:
 
     An unknown name and a wrong password get the same 401, `wrong_credentials`.
     """
-    key = call.once.key if call.once else None
+    key = call.idempotency_key.key if call.idempotency_key else None
     return await call.node.accounts.sign_in.with_password(
         body.name, body.password, body.scopes, body.label, key, call.address
     )
@@ -84,7 +84,7 @@ async def list_tokens(call: Call, query: PageQuery) -> Page[ListedToken]:
 async def create_token(call: Call, body: NewToken) -> IssuedToken:
     """Make a token with some or all of this one's scopes."""
     return await call.node.accounts.create_token(
-        required_caller(call), _own_token(call), body.scopes, body.label, call.once
+        required_caller(call), _own_token(call), body.scopes, body.label, call.idempotency_key
     )
 
 
@@ -105,7 +105,7 @@ async def create_ticket(call: Call, body: NewTicket) -> StreamTicket:
     It lasts an hour, or until this token is revoked, and so do the streams that it opens.
     """
     tickets = call.node.accounts.tickets
-    return await tickets.issue(required_caller(call), _own_token(call), call.once)
+    return await tickets.issue(required_caller(call), _own_token(call), call.idempotency_key)
 
 
 def _own_token(call: Call) -> str:

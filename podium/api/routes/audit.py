@@ -11,10 +11,10 @@ from podium.api.ndjson import NDJSON, JsonLines
 from podium.api.parsing import Query
 from podium.api.replies import Reply
 from podium.domain.audit import Report
-from podium.domain.export import CollectionExport, MatchExport
-from podium.domain.instants import instant
+from podium.domain.ledger.instants import instant
+from podium.domain.matches.export import CollectionExport, MatchExport
+from podium.domain.matches.seats import Id
 from podium.domain.refusals import Malformed
-from podium.domain.seats import Id
 from podium.services.proofs.finished_matches import FinishedFilter
 
 Moment = Annotated[
@@ -38,7 +38,7 @@ async def export_match(call: Call, match_id: str) -> MatchExport:
 @route("GET", "/v1/matches/{match_id}/audit", also=[409])
 async def audit_match(call: Call, match_id: str) -> Report:
     """What `podium verify` says of a match that is over. Here it is the server's own word."""
-    return await call.node.log.audits.of(partial(call.node.exports.of_match, match_id))
+    return await call.node.public_log.audits.of(partial(call.node.exports.of_match, match_id))
 
 
 @route("GET", "/v1/players/{player_id}/collection/export")
@@ -50,7 +50,7 @@ async def export_collection(call: Call, player_id: str) -> CollectionExport:
 @route("GET", "/v1/players/{player_id}/collection/audit", also=[409])
 async def audit_collection(call: Call, player_id: str) -> Report:
     """What `podium verify` says of a player's collection. Here it is the server's own word."""
-    return await call.node.log.audits.of(partial(_collection, call, player_id))
+    return await call.node.public_log.audits.of(partial(_collection, call, player_id))
 
 
 @route("GET", "/v1/export/matches", reply=MatchExport, media_type=NDJSON)

@@ -9,8 +9,8 @@ from podium.api.endpoint import Call, route
 from podium.api.parsing import PageQuery, Query
 from podium.api.replies import Reply, encode_json, with_etag
 from podium.domain.championships.export import ChampionshipExport
-from podium.domain.commands import Status
-from podium.domain.seats import Id
+from podium.domain.matches.commands import Status
+from podium.domain.matches.seats import Id
 from podium.projections.championships import ChampionshipFilter
 from podium.services.championships import championship_plans as plans
 from podium.services.championships.championship_terms import NewChampionship
@@ -37,7 +37,9 @@ class ChampionshipExportQuery(Query, frozen=True):
 async def create_championship(call: Call, body: NewChampionship) -> Reply:
     """Create a championship. Its first match begins once every place is taken."""
     championships = call.node.championships
-    written = await championships.writer.create(call.player, body, call.once, _room(call))
+    written = await championships.writer.create(
+        call.player, body, call.idempotency_key, _room(call)
+    )
     view = await championships.show(written, call.player)
     return Reply(encode_json(view), 201, headers={"location": f"/v1/championships/{view.id}"})
 
@@ -75,7 +77,7 @@ async def decline_championship(call: Call, championship_id: str) -> Championship
 async def withdraw_from_championship(call: Call, championship_id: str) -> ChampionshipView:
     """Free your place before the start. After it, resign your match and take no further part."""
     championships = call.node.championships
-    written = await championships.withdraw(championship_id, call.player, call.once)
+    written = await championships.withdraw(championship_id, call.player, call.idempotency_key)
     return await championships.show(written, call.player)
 
 
@@ -102,6 +104,6 @@ async def _submit(
 ) -> ChampionshipView:
     championships = call.node.championships
     written = await championships.writer.submit(
-        championship_id, call.player, plan, call.once, guard
+        championship_id, call.player, plan, call.idempotency_key, guard
     )
     return await championships.show(written, call.player)

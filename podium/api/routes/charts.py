@@ -7,8 +7,8 @@ from msgspec import Meta
 from podium.api.endpoint import Call, route
 from podium.api.parsing import PageQuery
 from podium.api.routes.games import hosted
-from podium.domain.chart import Sort
-from podium.domain.seats import Id
+from podium.domain.matches.chart import Sort
+from podium.domain.matches.seats import Id
 from podium.projections.charts import ChartRow
 from podium.services.charts import chart_page
 from podium.services.shapes import Page

@@ -38,7 +38,7 @@ async def check_in(call: Call, body: NewCheckIn) -> CheckedIn:
     The site and time of a check-in that grants cards are public for ever: tell the player so
     before their first. The refusals are `too_far`, `inaccurate` and `too_fast`.
     """
-    return await check_ins.check_in(call.node, call.player, body, call.once)
+    return await check_ins.check_in(call.node, call.player, body, call.idempotency_key)
 
 
 @route("GET", "/v1/players/{player_id}/collection")

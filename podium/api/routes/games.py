@@ -7,7 +7,7 @@ import msgspec
 from podium.api.endpoint import Call, route
 from podium.api.parsing import PageQuery
 from podium.api.replies import Reply, with_etag
-from podium.domain.game import HISTORICAL, Edition
+from podium.domain.matches.game import HISTORICAL, Edition
 from podium.domain.records import JsonObject, Record
 from podium.domain.refusals import NotFound
 from podium.services.cursors import cursor_for, position_in

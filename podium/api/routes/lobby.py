@@ -16,7 +16,7 @@ async def enter_queue(call: Call, body: NewQueueEntry) -> Reply:
     The gap that is accepted widens as you wait. Once they are found the match starts by itself:
     the entry names it, and `/v1/me/stream` tells of it. You can wait for each game once at a time.
     """
-    entry = await call.node.matchmaking.enter(call.player, body, call.once)
+    entry = await call.node.matchmaking.enter(call.player, body, call.idempotency_key)
     return Reply(encode_json(entry), 201, headers={"location": f"/v1/queue/{entry.id}"})
 
 
@@ -46,6 +46,6 @@ async def ask_for_rematch(call: Call, match_id: str, body: OptionalEntropy) -> M
     that takes their seat in the same match.
     """
     snapshot = await call.node.matchmaking.rematches.ask(
-        match_id, call.player, body.entropy, call.once, room_for_a_match(call)
+        match_id, call.player, body.entropy, call.idempotency_key, room_for_a_match(call)
     )
     return await call.node.reader.show(snapshot, call.player)

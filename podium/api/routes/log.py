@@ -44,7 +44,7 @@ class LogHashes(Record, frozen=True):
 @route("GET", "/v1/log/key", reply=str, media_type=TEXT)
 async def get_log_key(call: Call) -> Reply:
     """The key that verifies the log's checkpoints. Keep it, for `podium verify --key`."""
-    return _text(await call.node.log.key())
+    return _text(await call.node.public_log.key())
 
 
 @route("GET", "/v1/log/checkpoint", reply=str, media_type=TEXT)
@@ -54,25 +54,25 @@ async def get_log_checkpoint(call: Call, query: Query) -> Reply:
     It waits briefly to cover all that has happened. With any `min_position`, even 0, it is
     refused rather than cover less.
     """
-    return _text(await call.node.log.checkpoint(fresh=query.min_position is not None))
+    return _text(await call.node.public_log.checkpoint(fresh=query.min_position is not None))
 
 
 @route("GET", "/v1/log/leaves")
 async def list_log_leaves(call: Call, query: LogLeavesQuery) -> LogLeaves:
     """Signed leaves, from the index `start` on."""
-    return LogLeaves(await call.node.log.leaves(query.start, query.limit))
+    return LogLeaves(await call.node.public_log.leaves(query.start, query.limit))
 
 
 @route("GET", "/v1/log/inclusion")
 async def prove_inclusion(call: Call, query: InclusionQuery) -> LogHashes:
     """The proof that leaf `index` is in the log of `size` leaves."""
-    return LogHashes(await call.node.log.inclusion(query.index, query.size))
+    return LogHashes(await call.node.public_log.inclusion(query.index, query.size))
 
 
 @route("GET", "/v1/log/consistency")
 async def prove_consistency(call: Call, query: ConsistencyQuery) -> LogHashes:
     """The proof that the log of `to` leaves begins with the log of `from` leaves."""
-    return LogHashes(await call.node.log.consistency(query.old_size, query.new_size))
+    return LogHashes(await call.node.public_log.consistency(query.old_size, query.new_size))
 
 
 def _text(text: str) -> Reply:

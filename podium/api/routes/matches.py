@@ -8,8 +8,8 @@ from msgspec import Meta
 
 from podium.api.endpoint import Call, route
 from podium.api.replies import Reply, encode_json
-from podium.domain.commands import Command
-from podium.domain.match import Match
+from podium.domain.matches.commands import Command
+from podium.domain.matches.match import Match
 from podium.domain.records import Record
 from podium.services.matches import match_plans as plans
 from podium.services.matches.match_views import MatchView
@@ -38,7 +38,9 @@ class NewAction(Record, frozen=True):
 @route("POST", "/v1/matches", "play", status=201, reply=MatchView)
 async def create_match(call: Call, body: NewMatch) -> Reply:
     """Create a match. It starts once every seat is taken."""
-    snapshot = await call.node.writer.create(call.player, body, call.once, room_for_a_match(call))
+    snapshot = await call.node.writer.create(
+        call.player, body, call.idempotency_key, room_for_a_match(call)
+    )
     view = await call.node.reader.show(snapshot, call.player)
     return Reply(encode_json(view), 201, headers={"location": f"/v1/matches/{view.id}"})
 
@@ -105,6 +107,6 @@ async def _submit(
 ) -> MatchView:
     player = call.player
     snapshot = await call.node.writer.submit(
-        match_id, player, lambda match: plan(match, player, entropy), call.once, guard
+        match_id, player, lambda match: plan(match, player, entropy), call.idempotency_key, guard
     )
     return await call.node.reader.show(snapshot, player)

@@ -27,7 +27,7 @@ async def healthz(call: Call) -> Health:
 @route("GET", "/readyz")
 async def readyz(call: Call) -> Readiness:
     """The node can serve: Postgres answers, and it is not stopping."""
-    if call.node.streams.closing:
+    if call.node.listeners.closing:
         raise Unavailable("shutting_down", "This node is stopping.")
     await call.node.database.check()
     return Readiness("ok", call.node.bus.connected)

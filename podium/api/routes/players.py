@@ -7,8 +7,8 @@ from msgspec import UNSET, Meta, UnsetType
 
 from podium.api.endpoint import Call, route
 from podium.api.parsing import PageQuery
+from podium.domain.matches.seats import Id
 from podium.domain.records import Record
-from podium.domain.seats import Id
 from podium.projections.match_list import PodiumPlace
 from podium.services.accounts.names import MAX_NAME_LENGTH
 from podium.services.accounts.passwords import MAX_PASSWORD_LENGTH, MIN_PASSWORD_LENGTH
@@ -52,7 +52,7 @@ async def register(call: Call, body: NewPlayer) -> Registration:
     A repeat within 10 minutes with an `Idempotency-Key` of 32 or more characters gets the same
     player and a fresh token, if it has the account's password.
     """
-    key = call.once.key if call.once else None
+    key = call.idempotency_key.key if call.idempotency_key else None
     return await call.node.accounts.sign_in.register(body.name, body.password, key, call.address)
 
 

@@ -7,8 +7,8 @@ from msgspec import Meta
 from podium.api.endpoint import Call, route
 from podium.api.parsing import PageQuery, Query
 from podium.api.replies import Reply, encode_json, with_etag
-from podium.domain.commands import Status
-from podium.domain.seats import Id
+from podium.domain.matches.commands import Status
+from podium.domain.matches.seats import Id
 from podium.projections.match_list import MatchFilter
 from podium.services.cursors import position_in
 from podium.services.matches.match_views import EntryView, MatchSummary, MatchView

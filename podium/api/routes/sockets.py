@@ -12,7 +12,7 @@ from msgspec import Meta
 
 from podium.api import parsing
 from podium.api.access import admit, new_call
-from podium.api.dispatch import note_outcome, once_for
+from podium.api.dispatch import idempotency_key_for, note_outcome
 from podium.api.endpoint import Call
 from podium.api.match_socket import MatchSocket
 from podium.api.problems import problem_for
@@ -87,7 +87,7 @@ async def _answer(opened: Call, match_id: str, raw: bytes) -> Push:
         if request.idempotency_key is not None:
             # As for the POST, so a client that loses its socket can repeat the action there.
             path = f"/v1/matches/{match_id}/actions"
-            call.once = once_for(call, request.idempotency_key, path, body)
+            call.idempotency_key = idempotency_key_for(call, request.idempotency_key, path, body)
         view = await take_action(call, match_id, body)
     except Exception as error:
         problem = problem_for(error)

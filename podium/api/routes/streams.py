@@ -11,8 +11,8 @@ from podium.api.parsing import TicketQuery
 from podium.api.replies import Reply
 from podium.api.routes.replays import BorrowedSeat, Seq
 from podium.api.sse import EVENT_STREAM, EventStream, message
+from podium.domain.matches.seats import Id
 from podium.domain.refusals import Malformed
-from podium.domain.seats import Id
 from podium.services.cursors import Position
 from podium.services.matches.match_views import Update
 from podium.services.push.inbox import MatchNotice

@@ -1,4 +1,4 @@
-"""The web client: its page, and the files of `podium/api/web`."""
+"""The web client: its page, and the files of `podium/web`."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -54,7 +54,7 @@ def _serve(call: Call, path: str) -> Reply:
 @cache
 def _catalogue() -> dict[str, Traversable]:
     """A request only ever picks from this list, so it cannot name a file outside the folder."""
-    return dict(_walk(files("podium.api") / "web", ""))
+    return dict(_walk(files("podium") / "web", ""))
 
 
 def _walk(folder: Traversable, prefix: str) -> Iterator[tuple[str, Traversable]]:

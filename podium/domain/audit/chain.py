@@ -6,10 +6,10 @@ from typing import Annotated, Any, NamedTuple
 import msgspec
 
 from podium.domain.audit.findings import Fault, Findings, counted, difference, shown
-from podium.domain.entry import FORMAT_VERSION, Head, Sealed, Stamp, chain_hash
-from podium.domain.instants import is_instant
+from podium.domain.ledger.entry import FORMAT_VERSION, Head, Sealed, Stamp, chain_hash
+from podium.domain.ledger.instants import is_instant
+from podium.domain.matches.seats import Id
 from podium.domain.records import JsonObject, Record
-from podium.domain.seats import Id
 
 Hash = Annotated[str, msgspec.Meta(pattern=r"^[0-9a-f]{64}\Z")]
 Salt = Annotated[str, msgspec.Meta(pattern=r"^[0-9a-f]{32}\Z")]

@@ -10,13 +10,13 @@ from podium.domain.audit.chain import WrittenEntry, read_chain
 from podium.domain.audit.files import ChampionshipFile
 from podium.domain.audit.findings import Fault, Findings, counted, difference, shown
 from podium.domain.audit.report import AuditedTerms, Report
-from podium.domain.canonical import NotCanonical, canonical_json
 from podium.domain.championships import commands as c
-from podium.domain.championships import steward
+from podium.domain.championships import referee
 from podium.domain.championships.export import summary_of
 from podium.domain.championships.matches import seats_of
 from podium.domain.championships.state import Championship
-from podium.domain.entry import match_stream
+from podium.domain.ledger.canonical import NotCanonical, canonical_json
+from podium.domain.ledger.entry import match_stream
 from podium.domain.refusals import Forbidden, NotNow, Refusal
 
 
@@ -131,14 +131,14 @@ def _played(seq: int, match_id: str, report: Report) -> PlayedMatch:
 
 def _decide(
     file: ChampionshipFile, before: Championship | None, entry: WrittenEntry
-) -> steward.Ruling:
+) -> referee.Ruling:
     try:
         command = msgspec.convert(entry.command, c.Command)
         if before is not None:
-            return steward.execute(before, entry.actor, command, entry.stamp)
+            return referee.execute(before, entry.actor, command, entry.stamp)
         if isinstance(command, c.Create):
             own_id = file.championship["id"]
-            return steward.open_championship(own_id, entry.actor, command, entry.stamp)
+            return referee.open_championship(own_id, entry.actor, command, entry.stamp)
     except msgspec.ValidationError as error:
         raise Fault("rules", entry.seq, f"Its command is not valid here: {error}.") from error
     except (Forbidden, NotNow) as refusal:

@@ -4,15 +4,15 @@ from typing import NamedTuple
 
 import msgspec
 
-from podium.domain import collection as rules
 from podium.domain.audit.chain import WrittenEntry, read_chain
 from podium.domain.audit.content import check_all_pinned, load_pinned
 from podium.domain.audit.files import CollectionFile
 from podium.domain.audit.findings import Fault, Findings, counted, difference
 from podium.domain.audit.report import Unreadable
-from podium.domain.canonical import NotCanonical
-from podium.domain.entry import ENGINE
+from podium.domain.collecting import collection as rules
 from podium.domain.games.florence.cards import CARDS
+from podium.domain.ledger.canonical import NotCanonical
+from podium.domain.ledger.entry import ENGINE
 from podium.domain.log.leaves import Leaf, leaves_of
 from podium.domain.refusals import Refusal
 

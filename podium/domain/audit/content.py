@@ -8,7 +8,7 @@ import msgspec
 
 from podium.domain.audit.chain import sorted_json
 from podium.domain.audit.findings import Fault, shown
-from podium.domain.content import ContentKind
+from podium.domain.ledger.content import ContentKind
 from podium.domain.records import JsonObject
 from podium.domain.refusals import Refusal
 

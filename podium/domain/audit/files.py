@@ -7,9 +7,9 @@ import msgspec
 from podium.domain.audit.findings import Fault, shown
 from podium.domain.audit.report import Unreadable
 from podium.domain.championships.state import championship_stream
-from podium.domain.entry import match_stream, player_stream
+from podium.domain.ledger.entry import match_stream, player_stream
+from podium.domain.matches.seats import Id
 from podium.domain.records import JsonObject
-from podium.domain.seats import Id
 
 
 class MatchFile(msgspec.Struct, tag_field="format", tag="podium-match/1"):

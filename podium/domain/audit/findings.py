@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from podium.domain.audit.report import AuditCaveat, AuditCheck, CheckName
-from podium.domain.canonical import canonical_json
+from podium.domain.ledger.canonical import canonical_json
 
 _SHOWN_CHARACTERS = 80
 _ABSENT = object()

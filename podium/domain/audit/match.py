@@ -7,21 +7,21 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from podium.domain import commands as c
-from podium.domain import referee
 from podium.domain.audit.chain import WrittenEntry, read_chain
 from podium.domain.audit.content import check_all_pinned, load_pinned
 from podium.domain.audit.files import MatchFile
 from podium.domain.audit.findings import Fault, Findings, counted, difference, shown
 from podium.domain.audit.pools import Pools
 from podium.domain.audit.report import AuditedMatch, AuditedTerms, Unreadable
-from podium.domain.canonical import NotCanonical
 from podium.domain.championships.matches import absent_seats
-from podium.domain.chance import commitment
-from podium.domain.export import summary_of
-from podium.domain.game import Edition, NoFacts
+from podium.domain.ledger.canonical import NotCanonical
 from podium.domain.log.leaves import Leaf, leaves_of
-from podium.domain.match import Match
+from podium.domain.matches import commands as c
+from podium.domain.matches import referee
+from podium.domain.matches.chance import commitment
+from podium.domain.matches.export import summary_of
+from podium.domain.matches.game import Edition, NoFacts
+from podium.domain.matches.match import Match
 from podium.domain.refusals import Forbidden, NotNow, Refusal
 from podium.domain.registry import Registry
 

@@ -12,12 +12,12 @@ from podium.domain.audit.files import CollectionFile, check_no_other_fields, rea
 from podium.domain.audit.findings import Fault, Findings, counted, shown
 from podium.domain.audit.proof import check_inclusion
 from podium.domain.audit.report import Unreadable
-from podium.domain.entry import player_stream
-from podium.domain.game import Entrant, Grant, GrantRef, Pool
 from podium.domain.games.florence.cards import CARDS
+from podium.domain.ledger.entry import player_stream
 from podium.domain.log.leaves import Leaf
 from podium.domain.log.notes import VerifierKey
-from podium.domain.match import Match
+from podium.domain.matches.game import Entrant, Grant, GrantRef, Pool
+from podium.domain.matches.match import Match
 from podium.domain.records import JsonObject
 
 

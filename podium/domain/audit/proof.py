@@ -7,10 +7,10 @@ import msgspec
 from podium.domain.audit.chain import Hash
 from podium.domain.audit.findings import Fault, Findings
 from podium.domain.audit.report import AuditedLog
-from podium.domain.export import Proof
 from podium.domain.log.leaves import Leaf
 from podium.domain.log.notes import BadNote, Checkpoint, VerifierKey
 from podium.domain.log.tree import is_included
+from podium.domain.matches.export import Proof
 
 
 def check_proof(

@@ -3,11 +3,11 @@
 from typing import Literal
 
 from podium.domain.championships.export import ExportedChampionship
-from podium.domain.commands import Clock, Result
-from podium.domain.export import GrantedCard
+from podium.domain.matches.commands import Clock, Result
+from podium.domain.matches.export import GrantedCard
+from podium.domain.matches.seats import Seat
 from podium.domain.records import JsonObject, Record
 from podium.domain.refusals import Malformed
-from podium.domain.seats import Seat
 
 CheckName = Literal[
     "format",

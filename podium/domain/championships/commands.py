@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from podium.domain.commands import Clock, Result
-from podium.domain.entry import Entry
+from podium.domain.ledger.entry import Entry
+from podium.domain.matches.commands import Clock, Result
+from podium.domain.matches.seats import Id, Seat
 from podium.domain.records import JsonObject, Record, Tagged
-from podium.domain.seats import Id, Seat
 
 MAX_ENTRANTS = 16
 MAX_ROUNDS = 24

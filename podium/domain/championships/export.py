@@ -7,9 +7,9 @@ import msgspec
 
 from podium.domain.championships.standings import ChampionshipRow, standings
 from podium.domain.championships.state import Championship
-from podium.domain.commands import Status
-from podium.domain.entry import Sealed
-from podium.domain.export import MatchExport
+from podium.domain.ledger.entry import Sealed
+from podium.domain.matches.commands import Status
+from podium.domain.matches.export import MatchExport
 from podium.domain.records import Record
 
 

@@ -2,8 +2,8 @@
 
 from podium.domain.championships.commands import Citation
 from podium.domain.championships.state import Championship
-from podium.domain.match import Match
-from podium.domain.seats import InviteSeat, MySeat, Seat
+from podium.domain.matches.match import Match
+from podium.domain.matches.seats import InviteSeat, MySeat, Seat
 
 # Fewer than resign a seat, as a short game can be lost before the third.
 TIMEOUTS_TO_BE_ABSENT = 2

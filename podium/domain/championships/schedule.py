@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterator, Sequence
 
 from podium.domain.championships.commands import Fixture, Terms
-from podium.domain.chance import SeededChance, shuffled
+from podium.domain.matches.chance import SeededChance, shuffled
 
 
 def fixtures_of(stream: str, terms: Terms) -> tuple[Fixture, ...]:

@@ -1,4 +1,4 @@
-"""The state of a championship, and how events move it on. `steward` decides what is allowed."""
+"""The state of a championship, and how events move it on. `referee` decides what is allowed."""
 
 from collections.abc import Iterable, Sequence
 from typing import Literal, TypeVar
@@ -7,10 +7,10 @@ import msgspec
 from msgspec.structs import replace
 
 from podium.domain.championships import commands as c
-from podium.domain.commands import Status
-from podium.domain.entry import Head, Sealed, stream_id
+from podium.domain.ledger.entry import Head, Sealed, stream_id
+from podium.domain.matches.commands import Status
+from podium.domain.matches.seats import InviteSeat, is_automatic
 from podium.domain.records import Record
-from podium.domain.seats import InviteSeat, is_automatic
 
 T = TypeVar("T")
 

@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 import msgspec
 
-from podium.domain.entry import Sealed
+from podium.domain.ledger.entry import Sealed
 from podium.domain.records import Record
 from podium.domain.refusals import Malformed
 

@@ -23,7 +23,7 @@ from podium.services.accounts.tokens import (
 from podium.services.core import Core
 from podium.services.refusals import TooMany
 from podium.services.runtime.background import repeat
-from podium.services.storage.idempotency import Once
+from podium.services.storage.idempotency import IdempotencyKey
 
 _TIDY_SECONDS = 60
 
@@ -53,7 +53,7 @@ class Accounts:
         own_token: str,
         scopes: Collection[Scope],
         label: str | None,
-        once: Once | None,
+        idempotency_key: IdempotencyKey | None,
     ) -> IssuedToken:
         if label is not None:
             check_name(label, "label")
@@ -72,8 +72,10 @@ class Accounts:
                 raise TooMany("too_many_tokens", detail, retry_after_s=60)
             return await store_token(connection, token, player, scopes, label)
 
-        once, derive = only_for(caller.token_id, once), from_token(own_token)
-        token, new = await mint(self._core.database, TOKEN_PREFIX, once, derive, TokenFacts, store)
+        idempotency_key, derive = only_for(caller.token_id, idempotency_key), from_token(own_token)
+        token, new = await mint(
+            self._core.database, TOKEN_PREFIX, idempotency_key, derive, TokenFacts, store
+        )
         return IssuedToken(new.id, new.label, new.scopes, new.created_at, token)
 
     async def revoke_token(self, caller: Caller, token_id: str) -> None:

@@ -5,13 +5,13 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import partial
 
-from podium.domain import commands as c
-from podium.domain.match import Match
+from podium.domain.matches import commands as c
+from podium.domain.matches.match import Match
 from podium.domain.refusals import NotNow
 from podium.projections import match_list
 from podium.services.accounts.tokens import REVOKED, token_ids
+from podium.services.clock import now
 from podium.services.core import Core
-from podium.services.outside import now
 from podium.services.refusals import Unavailable
 from podium.services.storage.due_work import schedule
 from podium.services.storage.ledger import Conflict

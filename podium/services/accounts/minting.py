@@ -14,7 +14,7 @@ from typing import Any, Generic, TypeVar
 from podium.domain.records import Record
 from podium.projections.projection import Connection
 from podium.services.runtime.database import Database
-from podium.services.storage.idempotency import Once, at_most_once
+from podium.services.storage.idempotency import IdempotencyKey, at_most_once
 
 Facts = TypeVar("Facts")
 Derive = Callable[[bytes], Awaitable[bytes]]
@@ -38,32 +38,32 @@ def from_token(token: str) -> Derive:
     return derive
 
 
-def only_for(token_id: str, once: Once | None) -> Once | None:
+def only_for(token_id: str, idempotency_key: IdempotencyKey | None) -> IdempotencyKey | None:
     """From another of the player's tokens, the same request counts as a different one."""
-    if once is None:
+    if idempotency_key is None:
         return None
-    asked = hashlib.sha256(once.request_hash + token_id.encode()).digest()
-    return Once(once.player, once.key, asked)
+    asked = hashlib.sha256(idempotency_key.request_hash + token_id.encode()).digest()
+    return IdempotencyKey(idempotency_key.player, idempotency_key.key, asked)
 
 
 async def mint(
     database: Database,
     prefix: str,
-    once: Once | None,
+    idempotency_key: IdempotencyKey | None,
     derive: Derive,
     shape: type[Facts],
     store: Callable[[Connection, str], Awaitable[Facts]],
 ) -> tuple[str, Facts]:
     """The secret, and what `store` said of it when it was new."""
     salt = secrets.token_bytes(SECRET_BYTES)
-    secret = _spelled(prefix, await derive(salt)) if once else new_secret(prefix)
+    secret = _spelled(prefix, await derive(salt)) if idempotency_key else new_secret(prefix)
     generic: Any = _Minted
     async with database.transaction() as connection:
 
         async def work() -> _Minted[Facts]:
             return _Minted(salt, await store(connection, secret))
 
-        first = await at_most_once(connection, once, generic[shape], work)
+        first = await at_most_once(connection, idempotency_key, generic[shape], work)
     if first.salt != salt:
         secret = _spelled(prefix, await derive(first.salt))
     return secret, first.facts

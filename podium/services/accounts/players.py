@@ -10,7 +10,7 @@ from podium.domain.records import Record
 from podium.domain.refusals import Malformed, NotFound, NotNow
 from podium.projections.projection import Connection
 from podium.services.accounts.names import check_name, name_key
-from podium.services.outside import new_id, now
+from podium.services.clock import new_id, now
 from podium.services.refusals import account_erased
 from podium.services.runtime.batcher import Batcher
 from podium.services.runtime.database import Database

@@ -26,7 +26,7 @@ from podium.services.accounts.tokens import (
 )
 from podium.services.core import Core
 from podium.services.refusals import Unauthorized
-from podium.services.storage.idempotency import Once, key_reused
+from podium.services.storage.idempotency import IdempotencyKey, key_reused
 
 # A shorter key could be guessed, and a repeat of the key gets a token.
 MIN_REGISTRATION_KEY = 32
@@ -105,9 +105,11 @@ class SignIn:
 
         # The request's own hash would be a fast hash of the password, so it is never stored.
         asked = secret_hash(msgspec.json.encode([stored, sorted(scopes), label]).decode())
-        once = Once(player, key, asked) if key else None
+        idempotency_key = IdempotencyKey(player, key, asked) if key else None
         derive = partial(self.passwords.derive, password)
-        token, facts = await mint(self._database, TOKEN_PREFIX, once, derive, TokenFacts, store)
+        token, facts = await mint(
+            self._database, TOKEN_PREFIX, idempotency_key, derive, TokenFacts, store
+        )
         return SignedIn(player, known_as, token, facts.id, facts.scopes)
 
     async def set_password(self, caller: Caller, new: str, old: str | None, address: str) -> None:

@@ -6,11 +6,11 @@ from podium.domain.records import Record
 from podium.projections.projection import Connection
 from podium.services.accounts.minting import from_token, mint, only_for
 from podium.services.accounts.tokens import Caller, Scope, secret_hash, unknown_token
-from podium.services.outside import now
+from podium.services.clock import now
 from podium.services.refusals import Unauthorized
 from podium.services.runtime.batcher import Batcher
 from podium.services.runtime.database import Database
-from podium.services.storage.idempotency import Once
+from podium.services.storage.idempotency import IdempotencyKey
 
 _LIFE = timedelta(hours=1)
 MAX_TICKETS = 1000
@@ -29,7 +29,9 @@ class Tickets:
         self._database = database
         self._lookups = Batcher(self._look_up)
 
-    async def issue(self, caller: Caller, token: str, once: Once | None) -> StreamTicket:
+    async def issue(
+        self, caller: Caller, token: str, idempotency_key: IdempotencyKey | None
+    ) -> StreamTicket:
         async def store(connection: Connection, ticket: str) -> datetime:
             expires_at: datetime | None = await connection.fetchval(
                 "with surplus as (delete from tickets where hash in (select hash from tickets"
@@ -42,8 +44,10 @@ class Tickets:
                 raise unknown_token()
             return expires_at
 
-        once = only_for(caller.token_id, once)
-        minted = await mint(self._database, "tkt_", once, from_token(token), datetime, store)
+        idempotency_key = only_for(caller.token_id, idempotency_key)
+        minted = await mint(
+            self._database, "tkt_", idempotency_key, from_token(token), datetime, store
+        )
         return StreamTicket(*minted)
 
     async def authenticate(self, ticket: str) -> Caller:

@@ -8,7 +8,7 @@ from typing import Literal, get_args
 from podium.domain.records import Record
 from podium.projections.projection import Connection
 from podium.services.accounts.recent_names import RecentNames
-from podium.services.outside import new_id
+from podium.services.clock import new_id
 from podium.services.refusals import Unauthorized
 from podium.services.runtime.batcher import Batcher
 from podium.services.runtime.database import Database

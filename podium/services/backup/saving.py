@@ -4,12 +4,12 @@ import asyncio
 from contextlib import closing
 from pathlib import Path
 
-from podium.domain.instants import instant
+from podium.domain.ledger.instants import instant
 from podium.domain.log.notes import VerifierKey
 from podium.projections.projection import Connection
 from podium.services.backup import programs
 from podium.services.backup.archive import KEY_FILE_NAME, BackupTrouble, Contents, write_archive
-from podium.services.outside import now
+from podium.services.clock import now
 from podium.services.proofs import log_tree
 from podium.services.proofs.log_keys import KeyFolder, files_to_back_up
 from podium.services.runtime.database import patient_connection

@@ -5,17 +5,17 @@ from contextlib import suppress
 from datetime import datetime
 
 from podium.domain.championships import commands as c
-from podium.domain.championships import steward
+from podium.domain.championships import referee
 from podium.domain.championships.matches import citation_of
+from podium.domain.championships.referee import Ruling
 from podium.domain.championships.state import KIND, Championship
-from podium.domain.championships.steward import Ruling
-from podium.domain.commands import Resign
-from podium.domain.entry import ENGINE
-from podium.domain.instants import later
+from podium.domain.ledger.entry import ENGINE
+from podium.domain.ledger.instants import later
+from podium.domain.matches.commands import Resign
 from podium.domain.refusals import NotNow
 from podium.services.championships.championship_writer import ChampionshipWriter
+from podium.services.clock import now, stamp
 from podium.services.core import Core
-from podium.services.outside import now, stamp
 from podium.services.runtime.background import repeat
 from podium.services.storage.due_work import schedule
 from podium.services.storage.ledger import Conflict
@@ -85,11 +85,11 @@ class ChampionshipEngine:
         if exits := await self._writer.exits_of_the_erased(championship):
             return exits[0]
         if (expiry := self._expiry(championship)) and expiry <= now():
-            return steward.execute(championship, ENGINE, c.Abort(), stamp())
+            return referee.execute(championship, ENGINE, c.Abort(), stamp())
         for fixture in championship.in_play():
             played = await self._core.store.current(championship.meetings[fixture].match or "")
             if cited := citation_of(played.match):
-                return steward.execute(championship, ENGINE, c.Score(fixture, cited), stamp())
+                return referee.execute(championship, ENGINE, c.Score(fixture, cited), stamp())
         return None
 
     def _expiry(self, championship: Championship) -> datetime | None:

@@ -1,8 +1,8 @@
 """What a player asks for, as the command that it means in the championship as it stands."""
 
 from podium.domain.championships import commands as c
+from podium.domain.championships.referee import require_not_over, require_waiting
 from podium.domain.championships.state import Championship
-from podium.domain.championships.steward import require_not_over, require_waiting
 from podium.domain.refusals import Forbidden, NotNow
 
 

@@ -5,17 +5,17 @@ from typing import Annotated
 
 import msgspec
 
-from podium.domain.canonical import in_stored_order
 from podium.domain.championships import commands as c
 from podium.domain.championships.matches import seats_of
+from podium.domain.championships.referee import count_people
 from podium.domain.championships.state import Championship
-from podium.domain.championships.steward import count_people
-from podium.domain.commands import DAY_SECONDS, Clock
-from podium.domain.game import HISTORICAL, Edition
+from podium.domain.ledger.canonical import in_stored_order
+from podium.domain.matches.commands import DAY_SECONDS, Clock
+from podium.domain.matches.game import HISTORICAL, Edition
+from podium.domain.matches.referee import plain, settle_options
+from podium.domain.matches.seats import HistoricalSeat, Id, InviteSeat, OpenSeat, Seat, is_automatic
 from podium.domain.records import JsonObject, Record
-from podium.domain.referee import plain, settle_options
 from podium.domain.refusals import Malformed
-from podium.domain.seats import HistoricalSeat, Id, InviteSeat, OpenSeat, Seat, is_automatic
 from podium.services.core import Core
 from podium.services.installed import seed_library
 from podium.services.matches.match_writer import NewMatch

@@ -9,9 +9,9 @@ from msgspec.structs import asdict
 from podium.domain.championships.commands import Ending, Format
 from podium.domain.championships.standings import ChampionshipRow
 from podium.domain.championships.state import Championship, FixtureStatus, Meeting
-from podium.domain.commands import Clock, Status
+from podium.domain.matches.commands import Clock, Status
+from podium.domain.matches.seats import BotLevel, BotSeat, HistoricalSeat, InviteSeat
 from podium.domain.records import Record
-from podium.domain.seats import BotLevel, BotSeat, HistoricalSeat, InviteSeat
 from podium.services.championships.championship_terms import ChampionshipRound
 from podium.services.matches.match_views import Names
 from podium.services.shapes import Instant

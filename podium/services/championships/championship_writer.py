@@ -4,29 +4,29 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import NamedTuple
 
-from podium.domain import commands as match_commands
 from podium.domain.championships import commands as c
-from podium.domain.championships import steward
+from podium.domain.championships import referee
 from podium.domain.championships.matches import host_of, seats_of
+from podium.domain.championships.referee import Ruling
 from podium.domain.championships.state import (
     Championship,
     championship_stream,
     decode_entry,
     replay,
 )
-from podium.domain.championships.steward import Ruling
-from podium.domain.entry import ENGINE, NO_HASH, Sealed, stream_id
-from podium.domain.referee import Step
+from podium.domain.ledger.entry import ENGINE, NO_HASH, Sealed, stream_id
+from podium.domain.matches import commands as match_commands
+from podium.domain.matches.referee import Step
+from podium.domain.matches.seats import InviteSeat
 from podium.domain.refusals import Malformed, NotFound, Refusal
-from podium.domain.seats import InviteSeat
 from podium.services.championships import championship_plans as plans
 from podium.services.championships.championship_terms import NewChampionship, rehearse, settle_terms
+from podium.services.clock import new_id, now, stamp
 from podium.services.core import Core
 from podium.services.matches.match_writer import Guard, NewMatch
-from podium.services.outside import new_id, now, stamp
 from podium.services.refusals import overloaded
 from podium.services.runtime.logs import log
-from podium.services.storage.idempotency import Once, first_use
+from podium.services.storage.idempotency import IdempotencyKey, first_use
 from podium.services.storage.ledger import LAST_SEQ, Conflict, Pending, Write
 
 # Builds a player's command for the championship as it now stands, or raises a refusal.
@@ -62,34 +62,46 @@ class ChampionshipWriter:
         return written.championship
 
     async def create(
-        self, creator: str, request: NewChampionship, once: Once | None, guard: Guard
+        self,
+        creator: str,
+        request: NewChampionship,
+        idempotency_key: IdempotencyKey | None,
+        guard: Guard,
     ) -> Written:
         async def attempt() -> Written:
             command = c.Create(await settle_terms(self._core, creator, request))
-            ruling = steward.open_championship(new_id(), creator, command, stamp())
+            ruling = referee.open_championship(new_id(), creator, command, stamp())
             await rehearse(self._core, ruling.championship)
-            return await self.store(None, ruling, once)
+            return await self.store(None, ruling, idempotency_key)
 
-        return await self._until_stored(attempt, once, guard)
+        return await self._until_stored(attempt, idempotency_key, guard)
 
     async def submit(
-        self, championship_id: str, player: str, plan: Plan, once: Once | None, guard: Guard | None
+        self,
+        championship_id: str,
+        player: str,
+        plan: Plan,
+        idempotency_key: IdempotencyKey | None,
+        guard: Guard | None,
     ) -> Written:
         async def attempt() -> Written:
             before = await self.current(championship_id)
-            ruling = steward.execute(before, player, plan(before, player), stamp())
-            return await self.store(before, ruling, once)
+            ruling = referee.execute(before, player, plan(before, player), stamp())
+            return await self.store(before, ruling, idempotency_key)
 
-        return await self._until_stored(attempt, once, guard)
+        return await self._until_stored(attempt, idempotency_key, guard)
 
     async def store(
-        self, before: Championship | None, ruling: Ruling, once: Once | None = None
+        self,
+        before: Championship | None,
+        ruling: Ruling,
+        idempotency_key: IdempotencyKey | None = None,
     ) -> Written:
         """Raises `Conflict` if the stream has moved on, and then no match has been made either."""
         rulings = [ruling, *await self.exits_of_the_erased(ruling.championship)]
         latest = rulings[-1].championship
         if latest.status == "waiting" and latest.head.seq >= MAX_WAITING_ENTRIES:
-            rulings.append(steward.execute(latest, ENGINE, c.Abort(), stamp()))
+            rulings.append(referee.execute(latest, ENGINE, c.Abort(), stamp()))
         begun, matches = await self._begin_matches(rulings[-1].championship)
         rulings += begun
         writes = [self._core.writer.write_for(None, steps, None) for steps in matches]
@@ -102,7 +114,7 @@ class ChampionshipWriter:
             previous = each.sealed.hash
         due = {subject: at for write in writes for subject, at in write.due.items()}
         due[ruling.sealed.stream] = now()
-        positions = await self._core.ledger.append(Write(entries, due, once))
+        positions = await self._core.ledger.append(Write(entries, due, idempotency_key))
         return Written(rulings[-1].championship, positions[-1])
 
     async def exits_of_the_erased(self, championship: Championship) -> list[Ruling]:
@@ -111,7 +123,7 @@ class ChampionshipWriter:
         rulings = []
         for player in (player for player in people if player not in names):
             while not championship.over and (command := plans.way_out(championship, player)):
-                rulings.append(steward.execute(championship, player, command, stamp()))
+                rulings.append(referee.execute(championship, player, command, stamp()))
                 championship = rulings[-1].championship
         return rulings
 
@@ -124,10 +136,10 @@ class ChampionshipWriter:
         except Malformed as refusal:
             # It passed its rehearsal, so an operator has since replaced content that it needs.
             log.warning("championship.unplayable", id=championship.id, reason=refusal.detail)
-            return [steward.execute(championship, ENGINE, c.Abort(), stamp())], []
+            return [referee.execute(championship, ENGINE, c.Abort(), stamp())], []
         for fixture, steps in drafts.items():
             begin = c.Begin(fixture, steps[-1].match.id)
-            rulings.append(steward.execute(championship, ENGINE, begin, stamp()))
+            rulings.append(referee.execute(championship, ENGINE, begin, stamp()))
             championship = rulings[-1].championship
             matches.append(steps)
         return rulings, matches
@@ -146,27 +158,30 @@ class ChampionshipWriter:
         return await self._core.writer.draft(host_of(championship, field), request, joins)
 
     async def _until_stored(
-        self, attempt: Callable[[], Awaitable[Written]], once: Once | None, guard: Guard | None
+        self,
+        attempt: Callable[[], Awaitable[Written]],
+        idempotency_key: IdempotencyKey | None,
+        guard: Guard | None,
     ) -> Written:
         try:
             if guard:
                 await guard()
             for _ in range(_MAX_RACES_LOST):
-                if first := await self._first_reply(once):
+                if first := await self._first_reply(idempotency_key):
                     return first
                 with suppress(Conflict):
                     return await attempt()
             raise overloaded()
         except Refusal:
-            if first := await self._first_reply(once):
+            if first := await self._first_reply(idempotency_key):
                 return first
             raise
 
-    async def _first_reply(self, once: Once | None) -> Written | None:
-        if once is None:
+    async def _first_reply(self, idempotency_key: IdempotencyKey | None) -> Written | None:
+        if idempotency_key is None:
             return None
         async with self._core.database.connection() as connection:
-            first = await first_use(connection, once)
+            first = await first_use(connection, idempotency_key)
         return (await self.read(stream_id(first["stream"]), first["seq"]))[0] if first else None
 
 

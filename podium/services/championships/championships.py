@@ -25,7 +25,7 @@ from podium.services.cursors import page_of, position_in
 from podium.services.proofs.exports import Exports
 from podium.services.refusals import TooMany
 from podium.services.shapes import Page
-from podium.services.storage.idempotency import Once
+from podium.services.storage.idempotency import IdempotencyKey
 
 MAX_OPEN = 20
 # The verifier's limits, less room for the championship's own entries.
@@ -52,8 +52,12 @@ class Championships:
                 detail = f"You may have {MAX_OPEN} open championships: finish or leave one first."
                 raise TooMany("too_many_championships", detail, retry_after_s=60)
 
-    async def withdraw(self, championship_id: str, player: str, once: Once | None) -> Written:
-        written = await self.writer.submit(championship_id, player, plans.withdraw, once, None)
+    async def withdraw(
+        self, championship_id: str, player: str, idempotency_key: IdempotencyKey | None
+    ) -> Written:
+        written = await self.writer.submit(
+            championship_id, player, plans.withdraw, idempotency_key, None
+        )
         # The due work would do this too, but only after the caller had been answered.
         await self._engine.resign_the_withdrawn(written.championship)
         return written

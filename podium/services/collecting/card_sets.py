@@ -4,13 +4,13 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from podium.domain import collection
-from podium.domain.entry import player_stream
+from podium.domain.collecting import collection
+from podium.domain.collecting.visits import E7
 from podium.domain.games.florence.cards import CARDS, CardSet, FlorenceSite
 from podium.domain.games.florence.edition import EDITION as FLORENCE
+from podium.domain.ledger.entry import player_stream
+from podium.domain.matches.seats import Id
 from podium.domain.records import Record
-from podium.domain.seats import Id
-from podium.domain.visits import E7
 from podium.services.core import Core
 from podium.services.shapes import Instant
 

@@ -8,19 +8,19 @@ import msgspec
 from msgspec import Meta
 from msgspec.structs import astuple, replace
 
-from podium.domain import collection, visits
-from podium.domain.entry import player_stream
+from podium.domain.collecting import collection, visits
+from podium.domain.collecting.visits import Area, Point
 from podium.domain.games.florence.cards import CardSet
+from podium.domain.ledger.entry import player_stream
+from podium.domain.matches.seats import Id
 from podium.domain.records import Record
-from podium.domain.seats import Id
-from podium.domain.visits import Area, Point
 from podium.projections.projection import Connection
+from podium.services.clock import stamp
 from podium.services.collecting.card_sets import DEFAULT_SET, SetId, current_set
 from podium.services.core import Core
-from podium.services.outside import stamp
 from podium.services.refusals import account_erased
 from podium.services.shapes import Entropy
-from podium.services.storage.idempotency import Once, at_most_once, first_use
+from podium.services.storage.idempotency import IdempotencyKey, at_most_once, first_use
 from podium.services.storage.ledger import LedgerTransaction, Pending, Write, read_entries
 
 
@@ -49,7 +49,9 @@ class _LastVisit(Record, frozen=True):
     secret: bytes
 
 
-async def check_in(core: Core, player: str, request: NewCheckIn, once: Once | None) -> CheckedIn:
+async def check_in(
+    core: Core, player: str, request: NewCheckIn, idempotency_key: IdempotencyKey | None
+) -> CheckedIn:
     phone = Point(request.lat, request.lon)
     visits.check_on_earth(phone)
     digest, cards = await current_set(core, request.set)
@@ -57,10 +59,13 @@ async def check_in(core: Core, player: str, request: NewCheckIn, once: Once | No
         connection = transaction.connection
         last = await _lock_last_visit(connection, player)
         secret = last.secret if last else secrets.token_bytes(32)
-        if once:
+        if idempotency_key:
             # There are few enough positions near a site to try them all against a plain hash.
-            once = replace(once, request_hash=hmac.digest(secret, once.request_hash, "sha256"))
-            if first := await first_use(connection, once):
+            idempotency_key = replace(
+                idempotency_key,
+                request_hash=hmac.digest(secret, idempotency_key.request_hash, "sha256"),
+            )
+            if first := await first_use(connection, idempotency_key):
                 return msgspec.json.decode(first["reply"], type=CheckedIn)
 
         if (site := cards.sites.get(request.site)) is None:
@@ -80,7 +85,7 @@ async def check_in(core: Core, player: str, request: NewCheckIn, once: Once | No
             return reply
 
         # A group commit takes the ledger's lock and then its keys; the other order could deadlock.
-        return await at_most_once(connection, once, CheckedIn, granted)
+        return await at_most_once(connection, idempotency_key, CheckedIn, granted)
 
 
 async def _grant(

@@ -6,17 +6,17 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from itertools import islice
 
-from podium.domain import commands as c
-from podium.domain.pairing import tables
+from podium.domain.matches import commands as c
+from podium.domain.matches.pairing import tables
+from podium.domain.matches.referee import Step
+from podium.domain.matches.seats import InviteSeat, MySeat, Seat
 from podium.domain.records import Record
-from podium.domain.referee import Step
 from podium.domain.refusals import Refusal
-from podium.domain.seats import InviteSeat, MySeat, Seat
 from podium.services.accounts.limits import Limits
+from podium.services.clock import now
 from podium.services.core import Core
 from podium.services.lobby.queue_entries import Terms, decode_terms, seconds_since
 from podium.services.matches.match_writer import NewMatch
-from podium.services.outside import now
 from podium.services.refusals import Unavailable
 from podium.services.runtime.logs import log
 

@@ -3,12 +3,13 @@
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
-from podium.domain.canonical import canonical_json
+from podium.domain.ledger.canonical import canonical_json
+from podium.domain.matches.seats import Id
 from podium.domain.refusals import NotFound, NotNow
-from podium.domain.seats import Id
 from podium.projections.charts import rating_of
 from podium.projections.projection import Connection
 from podium.services.accounts.tokens import unknown_token
+from podium.services.clock import new_id, now
 from podium.services.cursors import key_in, page_of
 from podium.services.lobby.matchmaker import Matchmaker
 from podium.services.lobby.queue_entries import (
@@ -19,12 +20,11 @@ from podium.services.lobby.queue_entries import (
     entry_from,
 )
 from podium.services.lobby.rematches import Rematches
-from podium.services.outside import new_id, now
 from podium.services.refusals import TooMany
 from podium.services.runtime.background import repeat
 from podium.services.shapes import Page
 from podium.services.storage import due_work
-from podium.services.storage.idempotency import Once, at_most_once, first_use
+from podium.services.storage.idempotency import IdempotencyKey, at_most_once, first_use
 
 if TYPE_CHECKING:
     from podium.services.node import Node
@@ -41,19 +41,24 @@ class Matchmaking:
     async def run(self) -> None:
         await repeat("old queue entries", self._forget_old_entries, _TIDY_SECONDS)
 
-    async def enter(self, player: str, request: NewQueueEntry, once: Once | None) -> QueueEntry:
+    async def enter(
+        self, player: str, request: NewQueueEntry, idempotency_key: IdempotencyKey | None
+    ) -> QueueEntry:
         terms = await self._settle(player, request)
         try:
             await self._core.limits.check_open_matches(player)
         except TooMany:
             # The match that a first request led to must not bar its repeat.
             async with self._core.database.connection() as connection:
-                if not (once and await first_use(connection, once)):
+                if not (idempotency_key and await first_use(connection, idempotency_key)):
                     raise
         await self._core.follower.settle()
         async with self._core.database.transaction() as connection:
             return await at_most_once(
-                connection, once, QueueEntry, lambda: self._add(connection, player, terms, request)
+                connection,
+                idempotency_key,
+                QueueEntry,
+                lambda: self._add(connection, player, terms, request),
             )
 
     async def entry(self, player: str, entry_id: str) -> QueueEntry:

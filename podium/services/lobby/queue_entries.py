@@ -8,14 +8,14 @@ import asyncpg
 import msgspec
 from msgspec import Meta
 
-from podium.domain.canonical import canonical_json
-from podium.domain.commands import DAY_SECONDS, Clock
-from podium.domain.instants import instant
-from podium.domain.pairing import acceptable_gap
+from podium.domain.ledger.canonical import canonical_json
+from podium.domain.ledger.instants import instant
+from podium.domain.matches.commands import DAY_SECONDS, Clock
+from podium.domain.matches.pairing import acceptable_gap
+from podium.domain.matches.seats import Id, MySeat, OpenSeat, Seat
 from podium.domain.records import JsonObject, Record
-from podium.domain.seats import Id, MySeat, OpenSeat, Seat
+from podium.services.clock import now
 from podium.services.matches.match_writer import NewMatch
-from podium.services.outside import now
 from podium.services.shapes import GameOptions, Instant
 
 QueueStatus = Literal["waiting", "matched", "left", "expired", "failed"]

@@ -2,15 +2,15 @@
 
 from contextlib import suppress
 
-from podium.domain.match import Match
+from podium.domain.matches.match import Match
+from podium.domain.matches.seats import InviteSeat, MySeat, OpenSeat, Seat, is_automatic
 from podium.domain.refusals import Forbidden, NotNow, Refusal
-from podium.domain.seats import InviteSeat, MySeat, OpenSeat, Seat, is_automatic
 from podium.services.core import Core
 from podium.services.matches import match_plans as plans
 from podium.services.matches.match_store import Snapshot
 from podium.services.matches.match_writer import Guard, NewMatch
 from podium.services.refusals import overloaded
-from podium.services.storage.idempotency import Once
+from podium.services.storage.idempotency import IdempotencyKey
 from podium.services.storage.ledger import Conflict
 
 _MAX_RACES_LOST = 10
@@ -21,7 +21,12 @@ class Rematches:
         self._core = core
 
     async def ask(
-        self, match_id: str, player: str, entropy: str | None, once: Once | None, guard: Guard
+        self,
+        match_id: str,
+        player: str,
+        entropy: str | None,
+        idempotency_key: IdempotencyKey | None,
+        guard: Guard,
     ) -> Snapshot:
         """Offers a rematch, or accepts the one on offer."""
         played = (await self._core.store.current(match_id)).match
@@ -32,14 +37,16 @@ class Rematches:
         guard = _only_once(guard)
         for _ in range(_MAX_RACES_LOST):
             offered = await self._offered(match_id)
-            if first := await self._core.writer.first_reply(once):
+            if first := await self._core.writer.first_reply(idempotency_key):
                 return first
             with suppress(Conflict):
                 if offered is None or not _stands(offered.match):
-                    return await self._offer(played, offered, player, entropy, once, guard)
+                    return await self._offer(
+                        played, offered, player, entropy, idempotency_key, guard
+                    )
                 if offered.match.seat_of(player) is not None:
-                    return await self._kept_as_reply(offered, once)
-                return await self._accept(offered, player, entropy, once, guard)
+                    return await self._kept_as_reply(offered, idempotency_key)
+                return await self._accept(offered, player, entropy, idempotency_key, guard)
         raise overloaded()
 
     async def _offered(self, match_id: str) -> Snapshot | None:
@@ -53,7 +60,7 @@ class Rematches:
         replaced: Snapshot | None,
         player: str,
         entropy: str | None,
-        once: Once | None,
+        idempotency_key: IdempotencyKey | None,
         guard: Guard,
     ) -> Snapshot:
         core, created = self._core, played.created
@@ -70,7 +77,9 @@ class Rematches:
                 *(played.id, steps[-1].match.id, replaced.match.id if replaced else None),
             ):
                 raise Conflict
-            positions = await transaction.append(core.writer.write_for(None, steps, once))
+            positions = await transaction.append(
+                core.writer.write_for(None, steps, idempotency_key)
+            )
         return Snapshot(steps[-1].match, steps[-1].entry, positions[-1])
 
     async def _seats(self, played: Match, asker: str) -> tuple[Seat, ...]:
@@ -88,26 +97,43 @@ class Rematches:
         return tuple(again(number, seat) for number, seat in enumerate(played.lineup.seats))
 
     async def _accept(
-        self, offered: Snapshot, player: str, entropy: str | None, once: Once | None, guard: Guard
+        self,
+        offered: Snapshot,
+        player: str,
+        entropy: str | None,
+        idempotency_key: IdempotencyKey | None,
+        guard: Guard,
     ) -> Snapshot:
         try:
             return await self._core.writer.submit(
-                offered.match.id, player, lambda now: plans.join(now, player, entropy), once, guard
+                offered.match.id,
+                player,
+                lambda now: plans.join(now, player, entropy),
+                idempotency_key,
+                guard,
             )
         except Refusal as refusal:
             if refusal.code in ("already_seated", "match_over"):
                 raise Conflict from refusal
             raise
 
-    async def _kept_as_reply(self, snapshot: Snapshot, once: Once | None) -> Snapshot:
+    async def _kept_as_reply(
+        self, snapshot: Snapshot, idempotency_key: IdempotencyKey | None
+    ) -> Snapshot:
         """Without this, a repeat that came after a decline would make a new offer."""
-        if once:
+        if idempotency_key:
             await self._core.database.fetch(
                 "insert into idempotency (player, key, request_hash, stream, seq)"
                 " values ($1, $2, $3, $4, $5) on conflict do nothing",
-                *(once.player, once.key, once.request_hash, snapshot.entry.stream, snapshot.seq),
+                *(
+                    idempotency_key.player,
+                    idempotency_key.key,
+                    idempotency_key.request_hash,
+                    snapshot.entry.stream,
+                    snapshot.seq,
+                ),
             )
-        return await self._core.writer.first_reply(once) or snapshot
+        return await self._core.writer.first_reply(idempotency_key) or snapshot
 
 
 def _stands(offer: Match) -> bool:

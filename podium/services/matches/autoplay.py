@@ -3,15 +3,15 @@
 import time
 from datetime import datetime
 
-from podium.domain import commands as c
-from podium.domain.entry import ENGINE
-from podium.domain.match import Match
+from podium.domain.ledger.entry import ENGINE
+from podium.domain.matches import commands as c
+from podium.domain.matches.match import Match
 from podium.domain.refusals import NotNow
+from podium.services.clock import now
 from podium.services.matches.match_store import MatchStore
 from podium.services.matches.match_writer import MatchWriter
 from podium.services.matches.thinker import HEAVY_LEVELS, Thinker
 from podium.services.matches.uptime import Uptime, deadline
-from podium.services.outside import now
 from podium.services.storage.due_work import Lane
 
 # Then the match goes to the back of the queue, so that long races of bots take turns.

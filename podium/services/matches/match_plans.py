@@ -4,12 +4,12 @@ from functools import cache
 
 import msgspec
 
-from podium.domain import commands as c
-from podium.domain.canonical import NotCanonical, canonical_json
-from podium.domain.game import Edition
-from podium.domain.match import Match
+from podium.domain.ledger.canonical import NotCanonical, canonical_json
+from podium.domain.matches import commands as c
+from podium.domain.matches.game import Edition
+from podium.domain.matches.match import Match
+from podium.domain.matches.referee import require_not_over, require_waiting
 from podium.domain.records import JsonObject
-from podium.domain.referee import require_not_over, require_waiting
 from podium.domain.refusals import Forbidden, Malformed, NotNow
 
 

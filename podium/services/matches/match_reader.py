@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from podium.domain.match import Match, entry_decoder
+from podium.domain.matches.match import Match, entry_decoder
 from podium.domain.refusals import Malformed, NotNow
 from podium.projections import match_list
 from podium.services.accounts.players import Players

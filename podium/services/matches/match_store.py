@@ -5,9 +5,9 @@ from collections.abc import AsyncIterator
 import msgspec
 from cachetools import LRUCache
 
-from podium.domain.commands import MatchCreated
-from podium.domain.entry import Entry, match_stream, stream_id
-from podium.domain.match import Match, MatchEntry, apply, entry_decoder, unopened
+from podium.domain.ledger.entry import Entry, match_stream, stream_id
+from podium.domain.matches.commands import MatchCreated
+from podium.domain.matches.match import Match, MatchEntry, apply, entry_decoder, unopened
 from podium.domain.records import Record
 from podium.domain.refusals import NotFound
 from podium.domain.registry import Registry

@@ -5,11 +5,11 @@ from typing import Literal
 
 from msgspec import UNSET, UnsetType
 
-from podium.domain.commands import Clock, Result, Status
-from podium.domain.game import Edition, Persona
-from podium.domain.match import Match, MatchEntry, visible_events
+from podium.domain.matches.commands import Clock, Result, Status
+from podium.domain.matches.game import Edition, Persona
+from podium.domain.matches.match import Match, MatchEntry, visible_events
+from podium.domain.matches.seats import BotLevel, BotSeat, HistoricalSeat, InviteSeat, Seat
 from podium.domain.records import Record
-from podium.domain.seats import BotLevel, BotSeat, HistoricalSeat, InviteSeat, Seat
 from podium.projections.match_list import Listing
 from podium.services.matches.match_plans import decision_token
 from podium.services.matches.match_store import Snapshot

@@ -10,27 +10,28 @@ from weakref import WeakValueDictionary
 
 import msgspec
 
-from podium.domain import collection, referee
-from podium.domain import commands as c
-from podium.domain.canonical import in_stored_order
-from podium.domain.chance import SEED_BYTES
-from podium.domain.entry import ENGINE, NO_HASH, player_stream, stream_id
-from podium.domain.game import Edition, Entrant
-from podium.domain.instants import later
-from podium.domain.match import Match, entry_decoder
+from podium.domain.collecting import collection
+from podium.domain.ledger.canonical import in_stored_order
+from podium.domain.ledger.entry import ENGINE, NO_HASH, player_stream, stream_id
+from podium.domain.ledger.instants import later
+from podium.domain.matches import commands as c
+from podium.domain.matches import referee
+from podium.domain.matches.chance import SEED_BYTES
+from podium.domain.matches.game import Edition, Entrant
+from podium.domain.matches.match import Match, entry_decoder
+from podium.domain.matches.referee import Step
+from podium.domain.matches.seats import BotSeat, Id, InviteSeat, Seat
 from podium.domain.records import JsonObject, Record
-from podium.domain.referee import Step
 from podium.domain.refusals import Malformed, Refusal
 from podium.domain.registry import Registry
-from podium.domain.seats import BotSeat, Id, InviteSeat, Seat
 from podium.services.accounts.players import Players
+from podium.services.clock import new_id, stamp
 from podium.services.matches.match_store import MatchStore, Snapshot
-from podium.services.outside import new_id, stamp
 from podium.services.refusals import UnknownRules, overloaded
 from podium.services.runtime.database import Database
 from podium.services.shapes import Entropy, GameOptions
 from podium.services.storage.content_store import ContentStore
-from podium.services.storage.idempotency import Once, first_use
+from podium.services.storage.idempotency import IdempotencyKey, first_use
 from podium.services.storage.ledger import Conflict, Ledger, Pending, Write
 
 # Builds the command for the match as it now stands, or raises a refusal.
@@ -76,15 +77,21 @@ class MatchWriter:
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def create(
-        self, creator: str, request: NewMatch, once: Once | None = None, guard: Guard | None = None
+        self,
+        creator: str,
+        request: NewMatch,
+        idempotency_key: IdempotencyKey | None = None,
+        guard: Guard | None = None,
     ) -> Snapshot:
         try:
             if guard:
                 await guard()
             await self._check_invitees(request.seats)
-            return await self._store_steps(None, await self.draft(creator, request), once)
+            return await self._store_steps(
+                None, await self.draft(creator, request), idempotency_key
+            )
         except (Refusal, Conflict):
-            if first := await self.first_reply(once):
+            if first := await self.first_reply(idempotency_key):
                 return first
             raise
 
@@ -130,7 +137,7 @@ class MatchWriter:
         match_id: str,
         actor: str,
         plan: Plan,
-        once: Once | None = None,
+        idempotency_key: IdempotencyKey | None = None,
         guard: Guard | None = None,
     ) -> Snapshot:
         if (turn := self._turns.get(match_id)) is None:
@@ -139,13 +146,15 @@ class MatchWriter:
             if guard:
                 await guard()
             async with turn:
-                return await self._decide_until_stored(match_id, actor, plan, once)
+                return await self._decide_until_stored(match_id, actor, plan, idempotency_key)
         except Refusal:
-            if first := await self.first_reply(once):
+            if first := await self.first_reply(idempotency_key):
                 return first
             raise
 
-    def write_for(self, before: Match | None, steps: Sequence[Step], once: Once | None) -> Write:
+    def write_for(
+        self, before: Match | None, steps: Sequence[Step], idempotency_key: IdempotencyKey | None
+    ) -> Write:
         entries = []
         previous = before.head.hash if before else NO_HASH
         for step in steps:
@@ -158,7 +167,7 @@ class MatchWriter:
         after = steps[-1].match
         due_at = self.due_at(after)
         unchanged = due_at == (before and self.due_at(before))
-        return Write(entries, {} if unchanged else {after.head.stream: due_at}, once)
+        return Write(entries, {} if unchanged else {after.head.stream: due_at}, idempotency_key)
 
     def due_at(self, match: Match) -> datetime | None:
         """When the engine next has something to do in the match, outages aside."""
@@ -172,7 +181,7 @@ class MatchWriter:
         return datetime.fromisoformat(soonest) if soonest else None
 
     async def _decide_until_stored(
-        self, match_id: str, actor: str, plan: Plan, once: Once | None
+        self, match_id: str, actor: str, plan: Plan, idempotency_key: IdempotencyKey | None
     ) -> Snapshot:
         guess = self._store.guess(match_id)
         match = (guess or await self._store.current(match_id)).match
@@ -180,20 +189,22 @@ class MatchWriter:
         for _ in range(_MAX_RACES_LOST):
             try:
                 step = referee.execute(match, actor, plan(match), stamp())
-                return await self._store_steps(match, await self._with_sequel([step]), once)
+                return await self._store_steps(
+                    match, await self._with_sequel([step]), idempotency_key
+                )
             except Refusal:
                 if confirmed:
                     raise
             except Conflict:
-                if first := await self.first_reply(once):
+                if first := await self.first_reply(idempotency_key):
                     return first
             match, confirmed = (await self._store.current(match_id)).match, True
         raise overloaded()
 
     async def _store_steps(
-        self, before: Match | None, steps: Sequence[Step], once: Once | None
+        self, before: Match | None, steps: Sequence[Step], idempotency_key: IdempotencyKey | None
     ) -> Snapshot:
-        positions = await self._ledger.append(self.write_for(before, steps, once))
+        positions = await self._ledger.append(self.write_for(before, steps, idempotency_key))
         snapshot = Snapshot(steps[-1].match, steps[-1].entry, positions[-1])
         self._store.remember(snapshot)
         return snapshot
@@ -219,11 +230,11 @@ class MatchWriter:
         entries = await self._ledger.read_all(player_stream(player)) if player else []
         return collection.replay(player or "", [stored.sealed for stored in entries])
 
-    async def first_reply(self, once: Once | None) -> Snapshot | None:
-        if once is None:
+    async def first_reply(self, idempotency_key: IdempotencyKey | None) -> Snapshot | None:
+        if idempotency_key is None:
             return None
         async with self._database.connection() as connection:
-            first = await first_use(connection, once)
+            first = await first_use(connection, idempotency_key)
         return await self._store.at(stream_id(first["stream"]), first["seq"]) if first else None
 
     async def _check_invitees(self, seats: Sequence[Seat]) -> None:

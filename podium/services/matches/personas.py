@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from cachetools import LRUCache
 
-from podium.domain.game import Persona
-from podium.domain.seats import HistoricalSeat
+from podium.domain.matches.game import Persona
+from podium.domain.matches.seats import HistoricalSeat
 from podium.projections.match_list import Listing
 from podium.services.matches.match_store import MatchStore
 from podium.services.refusals import UnknownRules

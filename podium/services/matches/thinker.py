@@ -7,10 +7,10 @@ from typing import Any
 
 import msgspec
 
-from podium.domain.chance import SeededChance
-from podium.domain.commands import MatchCreated
-from podium.domain.game import Setup, Turn
-from podium.domain.match import Match
+from podium.domain.matches.chance import SeededChance
+from podium.domain.matches.commands import MatchCreated
+from podium.domain.matches.game import Setup, Turn
+from podium.domain.matches.match import Match
 from podium.services.installed import installed_games
 from podium.services.runtime.side_processes import SideProcesses
 from podium.services.storage.content_store import ContentStore

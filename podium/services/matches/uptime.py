@@ -1,7 +1,7 @@
 """Notices outages of the whole service, so that nobody loses time on a clock to one."""
 
-from podium.domain.instants import instant, later
-from podium.domain.match import Match
+from podium.domain.ledger.instants import instant, later
+from podium.domain.matches.match import Match
 from podium.services.runtime.background import repeat
 from podium.services.runtime.batcher import Batcher
 from podium.services.runtime.database import Database

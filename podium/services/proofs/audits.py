@@ -7,7 +7,7 @@ from concurrent.futures import BrokenExecutor
 import msgspec
 
 from podium.domain.audit import Report, Unreadable, verify_export
-from podium.domain.export import CollectionExport, MatchExport
+from podium.domain.matches.export import CollectionExport, MatchExport
 from podium.domain.refusals import NotNow
 from podium.services.installed import installed_games
 from podium.services.refusals import Unavailable

@@ -9,11 +9,11 @@ from typing import TypeVar
 
 import msgspec
 
-from podium.domain import collection
-from podium.domain.commands import MatchCreated, MatchEnded, MatchStarted
-from podium.domain.entry import Sealed, match_stream, player_stream, stream_id
-from podium.domain.export import CollectionExport, ExportedMatch, MatchExport, Proof
+from podium.domain.collecting import collection
+from podium.domain.ledger.entry import Sealed, match_stream, player_stream, stream_id
 from podium.domain.log.leaves import leaves_of
+from podium.domain.matches.commands import MatchCreated, MatchEnded, MatchStarted
+from podium.domain.matches.export import CollectionExport, ExportedMatch, MatchExport, Proof
 from podium.domain.records import JsonObject, Tagged
 from podium.domain.refusals import NotFound, NotNow
 from podium.projections.projection import recorded

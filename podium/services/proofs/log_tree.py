@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import msgspec
 
-from podium.domain.entry import Sealed
+from podium.domain.ledger.entry import Sealed
 from podium.domain.log.leaves import Leaf, leaves_of
 from podium.domain.log.tree import Frontier, Plan, Subtree, cover
 from podium.domain.records import Record

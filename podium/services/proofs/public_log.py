@@ -3,9 +3,9 @@
 import asyncio
 import contextlib
 
-from podium.domain.export import Proof
 from podium.domain.log.leaves import Leaf
 from podium.domain.log.tree import Plan, consistency_plan, inclusion_plan
+from podium.domain.matches.export import Proof
 from podium.domain.refusals import Malformed
 from podium.services.core import Core
 from podium.services.proofs import log_signing, log_tree

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from podium.domain.championships.standings import standings
 from podium.domain.championships.state import KIND
-from podium.domain.entry import stream_id
+from podium.domain.ledger.entry import stream_id
 from podium.domain.records import Record
 from podium.projections import championships as projection
 from podium.projections.projection import Recorded

@@ -11,7 +11,7 @@ from functools import partial
 
 import msgspec
 
-from podium.domain.entry import Sealed, chain_hash
+from podium.domain.ledger.entry import Sealed, chain_hash
 from podium.services.accounts.recent_names import RecentNames
 from podium.services.matches import match_views as views
 from podium.services.matches.match_reader import MatchReader

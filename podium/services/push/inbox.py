@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Iterator
 from typing import Literal
 
-from podium.domain.commands import Status
-from podium.domain.match import Match
+from podium.domain.matches.commands import Status
+from podium.domain.matches.match import Match
 from podium.domain.records import Record
 from podium.services.matches.match_plans import decision_token
 from podium.services.matches.match_views import MatchView

@@ -6,9 +6,9 @@ from contextlib import aclosing
 
 import msgspec
 
-from podium.domain import commands as c
-from podium.domain.entry import match_stream, stream_id
-from podium.domain.seats import InviteSeat
+from podium.domain.ledger.entry import match_stream, stream_id
+from podium.domain.matches import commands as c
+from podium.domain.matches.seats import InviteSeat
 from podium.projections import match_list
 from podium.projections.projection import Recorded
 from podium.services.core import Core

@@ -12,9 +12,9 @@ from collections.abc import AsyncGenerator, Collection
 from msgspec.structs import replace
 
 from podium.projections.projection import Connection
+from podium.services.clock import new_id
 from podium.services.core import Core
 from podium.services.matches.match_views import MatchView
-from podium.services.outside import new_id
 from podium.services.runtime.background import repeat
 from podium.services.runtime.batcher import Batcher
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import msgspec
 
-from podium.domain import commands as c
-from podium.domain.chart import is_charted
-from podium.domain.entry import stream_id
+from podium.domain.ledger.entry import stream_id
+from podium.domain.matches import commands as c
+from podium.domain.matches.chart import is_charted
 from podium.domain.records import Record
 from podium.projections import charts
 from podium.projections.charts import ChartRow

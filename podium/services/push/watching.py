@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from podium.domain.match import Match
+from podium.domain.matches.match import Match
 from podium.domain.records import Record
 from podium.domain.refusals import Malformed
 from podium.services.matches.match_reader import check_borrowed_seat

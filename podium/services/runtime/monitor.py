@@ -8,8 +8,8 @@ from datetime import timedelta
 from prometheus_client import generate_latest
 from prometheus_client.metrics_core import GaugeMetricFamily, Metric
 
+from podium.services.clock import now
 from podium.services.core import Core
-from podium.services.outside import now
 from podium.services.refusals import Unavailable
 from podium.services.runtime import metrics
 from podium.services.runtime.background import repeat

@@ -5,12 +5,12 @@ from typing import Any
 import msgspec
 from cachetools import LRUCache
 
-from podium.domain.canonical import canonical_json, digest
-from podium.domain.game import Edition
+from podium.domain.ledger.canonical import canonical_json, digest
+from podium.domain.matches.game import Edition
+from podium.domain.matches.table import unknown_content
 from podium.domain.records import JsonObject, Record
 from podium.domain.refusals import NotFound
 from podium.domain.registry import Registry
-from podium.domain.table import unknown_content
 from podium.services.installed import seed_library
 from podium.services.runtime.database import Database
 

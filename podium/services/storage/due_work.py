@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from cachetools import TTLCache
 
 from podium.projections.projection import Connection
-from podium.services.outside import now
+from podium.services.clock import now
 from podium.services.refusals import Unavailable, UnknownRules
 from podium.services.runtime import metrics
 from podium.services.runtime.background import repeat

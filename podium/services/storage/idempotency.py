@@ -14,7 +14,7 @@ from podium.services.runtime.database import Database
 Reply = TypeVar("Reply")
 
 
-class Once(Record, frozen=True):
+class IdempotencyKey(Record, frozen=True):
     """A player's Idempotency-Key, and a hash of the request that came with it."""
 
     player: str
@@ -27,42 +27,44 @@ def key_reused() -> AgainstRules:
     return AgainstRules("idempotency_key_reused", detail)
 
 
-async def first_use(connection: Connection, once: Once) -> asyncpg.Record | None:
+async def first_use(
+    connection: Connection, idempotency_key: IdempotencyKey
+) -> asyncpg.Record | None:
     """The `stream`, `seq` and `reply` that the key's first request left."""
     row = await connection.fetchrow(
         "select request_hash, stream, seq, reply from idempotency where player = $1 and key = $2",
-        once.player,
-        once.key,
+        idempotency_key.player,
+        idempotency_key.key,
     )
-    if row and row["request_hash"] != once.request_hash:
+    if row and row["request_hash"] != idempotency_key.request_hash:
         raise key_reused()
     return row
 
 
 async def at_most_once(
     connection: Connection,
-    once: Once | None,
+    idempotency_key: IdempotencyKey | None,
     reply_type: type[Reply],
     work: Callable[[], Awaitable[Reply]],
 ) -> Reply:
     """Does `work` and stores its reply, both in the transaction that `connection` has open."""
-    if once is None:
+    if idempotency_key is None:
         return await work()
     # A twin request waits here, on the key's row, until the first one commits or rolls back.
     fresh = await connection.fetchval(
         "insert into idempotency (player, key, request_hash) values ($1, $2, $3)"
         " on conflict do nothing returning true",
-        once.player,
-        once.key,
-        once.request_hash,
+        idempotency_key.player,
+        idempotency_key.key,
+        idempotency_key.request_hash,
     )
-    if not fresh and (first := await first_use(connection, once)):
+    if not fresh and (first := await first_use(connection, idempotency_key)):
         return msgspec.json.decode(first["reply"], type=reply_type)
     reply = await work()
     await connection.execute(
         "update idempotency set reply = $3 where player = $1 and key = $2",
-        once.player,
-        once.key,
+        idempotency_key.player,
+        idempotency_key.key,
         msgspec.json.encode(reply).decode(),
     )
     return reply

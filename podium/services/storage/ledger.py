@@ -7,13 +7,13 @@ from typing import Any
 
 import asyncpg
 
-from podium.domain.entry import Head, Sealed
+from podium.domain.ledger.entry import Head, Sealed
 from podium.domain.records import Record
 from podium.projections.projection import Connection
 from podium.services.runtime import metrics
 from podium.services.runtime.batcher import Batcher
 from podium.services.runtime.database import Database
-from podium.services.storage.idempotency import Once
+from podium.services.storage.idempotency import IdempotencyKey
 
 # The advisory lock that `append_entries` takes.
 LEDGER_LOCK = 7001
@@ -43,7 +43,7 @@ class Write(Record, frozen=True):
     # When each subject next needs work; None when it needs no more.
     due: Mapping[str, datetime | None] = {}
     # Remembered as leading to the last entry.
-    once: Once | None = None
+    idempotency_key: IdempotencyKey | None = None
 
 
 class Stored(Record, frozen=True):
@@ -195,9 +195,16 @@ async def _insert(connection: Connection, writes: Sequence[Write]) -> list[list[
             entries.append(
                 (number, sealed.stream, sealed.seq, expected, *stored, pending.milestone)
             )
-        if once := write.once:
+        if idempotency_key := write.idempotency_key:
             keys.append(
-                (number, once.player, once.key, once.request_hash, sealed.stream, sealed.seq)
+                (
+                    number,
+                    idempotency_key.player,
+                    idempotency_key.key,
+                    idempotency_key.request_hash,
+                    sealed.stream,
+                    sealed.seq,
+                )
             )
         due.extend((number, subject, at) for subject, at in write.due.items())
     placed: list[list[int]] = [[] for _ in writes]

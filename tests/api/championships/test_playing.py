@@ -7,7 +7,7 @@ from itertools import cycle, islice
 import pytest
 from click.testing import CliRunner
 
-from podium.api.cli import main
+from podium.cli import main
 from podium.services.championships.championship_writer import MAX_WAITING_ENTRIES
 from tests.support.championships import (
     ask,

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 from click.testing import CliRunner
 
-from podium.api.cli import main
+from podium.cli import main
 from podium.domain.registry import BUILT_IN, Registry
 from tests.support.championships import ask, await_end, enter, match_of, path_of, read
 from tests.support.clients import BOT, ME, OPEN, ok, play, refused
@@ -42,7 +42,7 @@ def audit(service):
 @pytest.fixture(autouse=True)
 def pig_is_known_to_the_audit(monkeypatch):
     games = Registry([*BUILT_IN, PIG])
-    monkeypatch.setattr("podium.api.cli._verify_all.installed_games", lambda: games)
+    monkeypatch.setattr("podium.cli._verify_all.installed_games", lambda: games)
 
 
 def rehashed(seq, old, new):

@@ -4,7 +4,7 @@ import re
 
 import msgspec
 
-from podium.api.cli.serve import command as serve
+from podium.cli.serve import command as serve
 from podium.services.settings import Settings
 from tests.support.docs import run_page
 from tests.support.operating import scrape

@@ -5,9 +5,9 @@ from msgspec.structs import replace
 
 from podium.domain.audit import verify_export
 from podium.domain.log.notes import Signer
+from podium.domain.matches.seats import BotSeat
+from podium.domain.matches.table import CREATOR, pack_box
 from podium.domain.registry import Registry
-from podium.domain.seats import BotSeat
-from podium.domain.table import CREATOR, pack_box
 from podium.services.installed import seed_library
 from tests.support.exports import (
     FLORENCE,

@@ -5,15 +5,15 @@ import random
 
 import pytest
 
-from podium.domain import collection
-from podium.domain import commands as c
 from podium.domain.audit import Receipt, Unreadable, verify_export
 from podium.domain.audit.verify import Undecided
-from podium.domain.entry import ENGINE
+from podium.domain.collecting import collection
+from podium.domain.ledger.entry import ENGINE
 from podium.domain.log.notes import Signer
+from podium.domain.matches import commands as c
+from podium.domain.matches.seats import BotSeat, MySeat, OpenSeat
+from podium.domain.matches.table import CREATOR, Table, pack_box
 from podium.domain.registry import Registry
-from podium.domain.seats import BotSeat, MySeat, OpenSeat
-from podium.domain.table import CREATOR, Table, pack_box
 from tests.support import exports, pig
 from tests.support.exports import GUEST, honest, parsed, race_table, rehash, sign
 from tests.support.log import SIGNER

@@ -1,12 +1,12 @@
 import pytest
 
-from podium.domain import commands as c
-from podium.domain import referee
-from podium.domain.entry import Sealed
+from podium.domain.ledger.entry import Sealed
 from podium.domain.log.leaves import Leaf, leaves_of
+from podium.domain.matches import commands as c
+from podium.domain.matches import referee
+from podium.domain.matches.seats import BotSeat, MySeat, OpenSeat
+from podium.domain.matches.table import CREATOR, Table, pack_box
 from podium.domain.refusals import Malformed
-from podium.domain.seats import BotSeat, MySeat, OpenSeat
-from podium.domain.table import CREATOR, Table, pack_box
 from tests.support import pig
 
 BOX = pack_box(pig.EDITION, {})

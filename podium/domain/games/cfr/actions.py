@@ -5,8 +5,8 @@ from typing import Annotated
 from msgspec import Meta
 
 from podium.domain.games.cfr.track_document import MAX_LAPS
+from podium.domain.matches.seats import Id
 from podium.domain.records import Record, Tagged
-from podium.domain.seats import Id
 
 Number = Annotated[int, Meta(ge=-10_000, le=10_000)]
 

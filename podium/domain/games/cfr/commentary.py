@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from podium.domain.game import NoFacts, Setup
 from podium.domain.games.cfr import events as e
 from podium.domain.games.cfr.actions import CfrOptions
+from podium.domain.matches.game import NoFacts, Setup
 
 _ROLLS = {
     "start_speed": "a start test",

@@ -1,6 +1,5 @@
 """Championship Formula Racing, rules version 1."""
 
-from podium.domain.game import HISTORICAL, Edition, Persona, Schemas, random_bot
 from podium.domain.games.cfr.actions import Action, CfrOptions
 from podium.domain.games.cfr.bots.casual import casual_bot
 from podium.domain.games.cfr.bots.strong import strong_bot
@@ -15,6 +14,7 @@ from podium.domain.games.cfr.ruleset import RULESET
 from podium.domain.games.cfr.track import TRACK
 from podium.domain.games.cfr.track_document import GRID_SIZE
 from podium.domain.games.cfr.view import CfrView
+from podium.domain.matches.game import HISTORICAL, Edition, Persona, Schemas, random_bot
 
 
 def _content_ids(options: CfrOptions) -> dict[str, str]:

@@ -1,9 +1,9 @@
 """The events of one command, gathered while the race moves on under them."""
 
-from podium.domain.chance import Chance, roll_die
 from podium.domain.games.cfr.events import Dice, Event
 from podium.domain.games.cfr.evolution import evolve
 from podium.domain.games.cfr.race import Race
+from podium.domain.matches.chance import Chance, roll_die
 
 
 class Flow:

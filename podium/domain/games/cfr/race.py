@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from podium.domain.game import Lineup, Turn
 from podium.domain.games.cfr.actions import Action, CfrOptions
 from podium.domain.games.cfr.historical.cards import Cards, Phase
 from podium.domain.games.cfr.ruleset import CfrRuleset
@@ -17,8 +16,9 @@ from podium.domain.games.cfr.view import (
     Secret,
     Stage,
 )
+from podium.domain.matches.game import Lineup, Turn
+from podium.domain.matches.seats import Seat
 from podium.domain.records import Record
-from podium.domain.seats import Seat
 
 RaceTurn = Turn[CfrOptions, Any, CfrView, Action]
 

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 
 from msgspec.structs import astuple
 
-from podium.domain.chance import Chance
-from podium.domain.game import NoFacts, Placing, Podium, Setup
 from podium.domain.games.cfr import actions as a
 from podium.domain.games.cfr import bidding, building, moving, paying, plotting, prices, routes
 from podium.domain.games.cfr import events as e
@@ -16,6 +14,8 @@ from podium.domain.games.cfr.historical.entering import seat_drivers
 from podium.domain.games.cfr.historical.pacing import set_pace
 from podium.domain.games.cfr.race import Race, empty_race
 from podium.domain.games.cfr.view import CfrCar, CfrView
+from podium.domain.matches.chance import Chance
+from podium.domain.matches.game import NoFacts, Placing, Podium, Setup
 from podium.domain.refusals import IllegalAction
 
 _RULINGS = {

@@ -4,11 +4,11 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from podium.domain.content import ContentKind
 from podium.domain.games.cfr.track_document import MPH_PER_SPACE, Mph, Name
+from podium.domain.ledger.content import ContentKind
+from podium.domain.matches.seats import Id
 from podium.domain.records import Record
 from podium.domain.refusals import BadContent
-from podium.domain.seats import Id
 
 FEWEST_POINTS, MOST_POINTS = -1, 2
 

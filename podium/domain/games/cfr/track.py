@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from podium.domain.content import ContentKind
 from podium.domain.games.cfr.naming import by_id
 from podium.domain.games.cfr.notations import Notation, prepare_notation
 from podium.domain.games.cfr.track_document import MAX_LANES, MAX_LAPS, CfrCorner, CfrTrack
+from podium.domain.ledger.content import ContentKind
 from podium.domain.refusals import BadContent
 
 SHORTEST_LAP = 12

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from podium.domain.matches.seats import Id
 from podium.domain.records import Record
-from podium.domain.seats import Id
 
 MPH_PER_SPACE = 20
 GRID_SIZE = 12

@@ -8,10 +8,10 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from podium.domain.content import ContentKind
+from podium.domain.ledger.content import ContentKind
+from podium.domain.matches.seats import Id
 from podium.domain.records import Record
 from podium.domain.refusals import BadContent
-from podium.domain.seats import Id
 
 BASE_CARDS = 40
 MAX_CARDS = 1_000

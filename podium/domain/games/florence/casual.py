@@ -1,11 +1,11 @@
 """The casual bot: the most points now, with no thought for the reply."""
 
-from podium.domain.game import Turn
 from podium.domain.games.florence import schemas as s
 from podium.domain.games.florence.cards import JOLLY
 from podium.domain.games.florence.grid import points, scoring_lines
 from podium.domain.games.florence.pools import card_set_of
 from podium.domain.games.florence.state import rival
+from podium.domain.matches.game import Turn
 
 FlorenceTurn = Turn[s.FlorenceOptions, s.FlorenceFacts, s.FlorenceView, s.FlorenceAction]
 

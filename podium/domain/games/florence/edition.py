@@ -1,6 +1,5 @@
 """Florence Game, as the match machinery sees it."""
 
-from podium.domain.game import Edition, Schemas, random_bot
 from podium.domain.games.florence import schemas as s
 from podium.domain.games.florence.cards import CARDS
 from podium.domain.games.florence.casual import casual_bot
@@ -8,6 +7,7 @@ from podium.domain.games.florence.narration import describe
 from podium.domain.games.florence.pools import gather_facts
 from podium.domain.games.florence.rules import Florence
 from podium.domain.games.florence.strong import strong_bot
+from podium.domain.matches.game import Edition, Schemas, random_bot
 
 EDITION = Edition(
     id="florence",

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import assert_never
 
-from podium.domain.game import Setup
 from podium.domain.games.florence import schemas as s
 from podium.domain.games.florence.cards import FlorenceCard
 from podium.domain.games.florence.pools import card_set_of
+from podium.domain.matches.game import Setup
 
 _COMBOS: dict[s.Combo, str] = {
     "theme_trio": "a thematic trio",

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from podium.domain.game import Entrant, Grant, Lineup, Pool
 from podium.domain.games.florence.cards import CARDS, CardSet
 from podium.domain.games.florence.schemas import FlorenceFacts, FlorenceOptions
+from podium.domain.matches.game import Entrant, Grant, Lineup, Pool
 from podium.domain.refusals import Malformed
 
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from podium.domain.chance import Chance
-from podium.domain.game import Placing, Podium, Setup
 from podium.domain.games.florence import schemas as s
 from podium.domain.games.florence.grid import CELLS, cells_for, replaces, scoring_lines
 from podium.domain.games.florence.pools import card_set_of, check_pools
 from podium.domain.games.florence.state import SEATS, Player, State, evolve, rival
+from podium.domain.matches.chance import Chance
+from podium.domain.matches.game import Placing, Podium, Setup
 from podium.domain.refusals import IllegalAction
 
 HAND_SIZE = 10

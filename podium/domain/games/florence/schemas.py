@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from podium.domain.game import Pool
+from podium.domain.matches.game import Pool
+from podium.domain.matches.seats import Id
 from podium.domain.records import Record, Tagged
-from podium.domain.seats import Id
 
 Combo = Literal["theme_trio", "age_trio", "age_pair"]
 Ending = Literal["empty_hand", "no_moves", "both_passed", "resigned"]

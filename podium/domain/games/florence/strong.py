@@ -6,7 +6,6 @@ a longer match, and plays out its hand once its lead is worth keeping.
 
 from collections.abc import Iterable, Sequence
 
-from podium.domain.chance import shuffled
 from podium.domain.games.florence import schemas as s
 from podium.domain.games.florence.cards import JOLLY, FlorenceCard
 from podium.domain.games.florence.casual import FlorenceTurn, lead_of, passing_wins
@@ -14,6 +13,7 @@ from podium.domain.games.florence.grid import cells_for, points, scoring_lines
 from podium.domain.games.florence.odds import UnknownHand
 from podium.domain.games.florence.pools import card_set_of
 from podium.domain.games.florence.state import rival, with_item
+from podium.domain.matches.chance import shuffled
 
 # The budget of work, whatever the size of the set: at most 65 tables are judged in a decision.
 MAX_PLAYS = 40

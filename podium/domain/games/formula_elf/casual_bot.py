@@ -1,10 +1,10 @@
 """The casual driver: four dice, re-roll the duplicates, go as far as is safe."""
 
-from podium.domain.game import Turn
 from podium.domain.games.formula_elf.actions import ElfAction, ElfGear, ElfReroll, ElfRoll, ElfVroom
 from podium.domain.games.formula_elf.dice import duplicates
 from podium.domain.games.formula_elf.options import ElfFacts, ElfOptions
 from podium.domain.games.formula_elf.view import ElfView
+from podium.domain.matches.game import Turn
 
 ElfTurn = Turn[ElfOptions, ElfFacts, ElfView, ElfAction]
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from podium.domain.game import Edition, Entrant, Lineup, Schemas, random_bot
 from podium.domain.games.formula_elf.actions import ElfAction
 from podium.domain.games.formula_elf.casual_bot import casual_bot
 from podium.domain.games.formula_elf.commentary import describe
@@ -14,6 +13,7 @@ from podium.domain.games.formula_elf.options import MAX_KARTS, MIN_KARTS, ElfFac
 from podium.domain.games.formula_elf.strong_bot import strong_bot
 from podium.domain.games.formula_elf.track import TRACK
 from podium.domain.games.formula_elf.view import ElfView
+from podium.domain.matches.game import Edition, Entrant, Lineup, Schemas, random_bot
 
 
 def facts(lineup: Lineup[ElfOptions], entrants: Sequence[Entrant]) -> ElfFacts:

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from podium.domain.chance import Chance
-from podium.domain.game import Placing, Podium
 from podium.domain.games.formula_elf import rounds, turns
 from podium.domain.games.formula_elf.actions import ElfAction
 from podium.domain.games.formula_elf.events import ElfEvent
@@ -11,6 +9,8 @@ from podium.domain.games.formula_elf.options import ElfSetup
 from podium.domain.games.formula_elf.race import Kart, Race, evolve
 from podium.domain.games.formula_elf.track import TRACK, Track
 from podium.domain.games.formula_elf.view import redact, view
+from podium.domain.matches.chance import Chance
+from podium.domain.matches.game import Placing, Podium
 from podium.domain.refusals import Malformed
 
 

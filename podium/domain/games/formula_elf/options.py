@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from podium.domain.game import Setup
+from podium.domain.matches.game import Setup
+from podium.domain.matches.seats import Id
 from podium.domain.records import Record
-from podium.domain.seats import Id
 
 MIN_KARTS = 2
 MAX_KARTS = 4

@@ -1,8 +1,8 @@
 """From one turn to the next: the grid, the rounds, the finish and resigning."""
 
-from podium.domain.chance import Chance, shuffled
 from podium.domain.games.formula_elf import events as e
 from podium.domain.games.formula_elf.race import Race, evolve
+from podium.domain.matches.chance import Chance, shuffled
 
 FACE_UP_LIMIT = 4
 

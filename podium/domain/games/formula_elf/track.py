@@ -7,11 +7,11 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from podium.domain.content import ContentKind
 from podium.domain.games.formula_elf.options import MAX_KARTS
+from podium.domain.ledger.content import ContentKind
+from podium.domain.matches.seats import Id
 from podium.domain.records import Record
 from podium.domain.refusals import BadContent
-from podium.domain.seats import Id
 
 SHORTEST_LAP = 12
 LONGEST_MOVE = 7

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import cache, reduce
 
-from podium.domain.chance import Chance, roll_die
 from podium.domain.games.formula_elf import events as e
 from podium.domain.games.formula_elf import rounds, routes
 from podium.domain.games.formula_elf.actions import (
@@ -23,6 +22,7 @@ from podium.domain.games.formula_elf.dice import (
     without,
 )
 from podium.domain.games.formula_elf.race import Race, evolve
+from podium.domain.matches.chance import Chance, roll_die
 from podium.domain.refusals import IllegalAction
 
 _WHAT_IS_DUE = {

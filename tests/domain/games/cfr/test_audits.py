@@ -3,8 +3,8 @@
 import pytest
 
 from podium.domain.audit import verify_export
-from podium.domain.seats import HistoricalSeat
-from podium.domain.table import Table
+from podium.domain.matches.seats import HistoricalSeat
+from podium.domain.matches.table import Table
 from tests.support.cfr import box
 from tests.support.exports import GAMES, parsed, rehash
 

@@ -1,9 +1,9 @@
 import pytest
 
-from podium.domain.game import HISTORICAL
 from podium.domain.games.cfr import events as e
 from podium.domain.games.cfr.actions import CfrBreakRed, CfrMove, CfrPace, CfrPlot
 from podium.domain.games.cfr.edition import EDITION
+from podium.domain.matches.game import HISTORICAL
 from tests.support.cfr import ace, car, cards, driver, lane, notation, only, racing, strategy, track
 
 SPEEDS = {"1w": 80, "2w": 100, "red": 80, "chance": 80, "1w+red": 100, "1w+chance": 100}

@@ -1,11 +1,11 @@
 import pytest
 
-from podium.domain.game import Persona
 from podium.domain.games.cfr import events as e
 from podium.domain.games.cfr.actions import CfrBid, CfrSetup
 from podium.domain.games.cfr.edition import EDITION
+from podium.domain.matches.game import Persona
+from podium.domain.matches.seats import HistoricalSeat
 from podium.domain.refusals import Malformed
-from podium.domain.seats import HistoricalSeat
 from tests.support.cfr import PERSON, Bench, cards, driver, notation, only, strategy, track
 
 ON = track(notation=notation(60))

@@ -4,15 +4,15 @@ from statistics import mean
 import msgspec
 import pytest
 
-from podium.domain.chance import SeededChance
-from podium.domain.game import Turn
 from podium.domain.games.cfr import actions as a
 from podium.domain.games.cfr import events as e
 from podium.domain.games.cfr.edition import EDITION
 from podium.domain.games.cfr.view import CfrView
+from podium.domain.matches.chance import SeededChance
+from podium.domain.matches.game import Turn
+from podium.domain.matches.seats import BotSeat, HistoricalSeat
+from podium.domain.matches.table import Table, pack_box
 from podium.domain.refusals import IllegalAction
-from podium.domain.seats import BotSeat, HistoricalSeat
-from podium.domain.table import Table, pack_box
 from podium.services.installed import seed_library
 from tests.support.cfr import GAME, box, only, seed, track
 

@@ -3,12 +3,12 @@ from statistics import fmean
 
 import pytest
 
-from podium.domain.chance import shuffled
 from podium.domain.games.florence import schemas as s
 from podium.domain.games.florence.grid import cells_for, points, scoring_lines
 from podium.domain.games.florence.odds import UnknownHand
-from podium.domain.seats import BotSeat
-from podium.domain.simulation import play_matches, summarise
+from podium.domain.matches.chance import shuffled
+from podium.domain.matches.seats import BotSeat
+from podium.domain.matches.simulation import play_matches, summarise
 from tests.support.florence import BOX, FLORENCE, chance, choice, position
 
 TENS = "b10 b10 b10 / b10 b10 b10 / b10 b10 b10"

@@ -1,9 +1,9 @@
 import pytest
 
-from podium.domain.game import Entrant, Grant, GrantRef, Pool
 from podium.domain.games.florence.edition import EDITION
 from podium.domain.games.florence.schemas import FlorenceBegan, FlorenceDraw, FlorenceDrew
 from podium.domain.games.florence.schemas import FlorencePass as Pass
+from podium.domain.matches.game import Entrant, Grant, GrantRef, Pool
 from podium.domain.refusals import Malformed
 from tests.support.florence import (
     COLLECTIBLE,

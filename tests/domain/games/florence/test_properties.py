@@ -5,17 +5,17 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from podium.domain import commands as c
 from podium.domain.audit.verify import verify_export
-from podium.domain.chance import shuffled
-from podium.domain.game import Entrant
 from podium.domain.games.florence import schemas as s
 from podium.domain.games.florence.edition import EDITION
 from podium.domain.games.florence.state import with_item
+from podium.domain.matches import commands as c
+from podium.domain.matches.chance import shuffled
+from podium.domain.matches.game import Entrant
+from podium.domain.matches.seats import MySeat, OpenSeat
+from podium.domain.matches.table import CREATOR, Table
 from podium.domain.refusals import IllegalAction
 from podium.domain.registry import Registry
-from podium.domain.seats import MySeat, OpenSeat
-from podium.domain.table import CREATOR, Table
 from tests.support.florence import (
     BOX,
     COLLECTIBLE,

@@ -1,9 +1,9 @@
 import msgspec
 import pytest
 
-from podium.domain.game import Placing
 from podium.domain.games.florence import schemas as s
 from podium.domain.games.florence.edition import EDITION
+from podium.domain.matches.game import Placing
 from podium.domain.refusals import IllegalAction
 from tests.support.florence import (
     GAME,

@@ -9,8 +9,8 @@ from podium.domain.games.formula_elf.casual_bot import casual_bot
 from podium.domain.games.formula_elf.edition import EDITION
 from podium.domain.games.formula_elf.odds import Hand, throw
 from podium.domain.games.formula_elf.strong_bot import strong_bot
-from podium.domain.seats import BotSeat
-from podium.domain.table import Table, pack_box
+from podium.domain.matches.seats import BotSeat
+from podium.domain.matches.table import Table, pack_box
 from podium.services.installed import seeded_box
 from tests.support.elf import LEVELS, on_track, ring
 

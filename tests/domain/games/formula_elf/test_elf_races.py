@@ -6,13 +6,13 @@ from itertools import product
 import msgspec
 import pytest
 
-from podium.domain.chance import SeededChance
 from podium.domain.games.formula_elf import events as e
 from podium.domain.games.formula_elf.actions import ElfGear
 from podium.domain.games.formula_elf.edition import EDITION
-from podium.domain.match import visible_events
-from podium.domain.seats import BotSeat
-from podium.domain.table import Table, pack_box
+from podium.domain.matches.chance import SeededChance
+from podium.domain.matches.match import visible_events
+from podium.domain.matches.seats import BotSeat
+from podium.domain.matches.table import Table, pack_box
 from podium.services.installed import seeded_box
 from tests.support.elf import GAME, LEVELS, TRACKS, ring
 

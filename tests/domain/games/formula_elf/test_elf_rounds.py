@@ -3,16 +3,16 @@ from datetime import date
 
 import pytest
 
-from podium.domain.chance import SeededChance, shuffled
-from podium.domain.game import Entrant, Placing
 from podium.domain.games.formula_elf import events as e
 from podium.domain.games.formula_elf.actions import ElfGear, ElfRoll, ElfVroom
 from podium.domain.games.formula_elf.edition import EDITION
 from podium.domain.games.formula_elf.options import ElfFacts
-from podium.domain.referee import settle_options
+from podium.domain.matches.chance import SeededChance, shuffled
+from podium.domain.matches.game import Entrant, Placing
+from podium.domain.matches.referee import settle_options
+from podium.domain.matches.seats import BotSeat
+from podium.domain.matches.table import Table
 from podium.domain.refusals import Malformed
-from podium.domain.seats import BotSeat
-from podium.domain.table import Table
 from podium.services.installed import seeded_box
 from tests.support.elf import GAME, on_track
 

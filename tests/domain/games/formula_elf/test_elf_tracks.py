@@ -7,9 +7,9 @@ import pytest
 
 from podium.domain.games.formula_elf.edition import EDITION
 from podium.domain.games.formula_elf.track import TRACK, shortest_lap
+from podium.domain.matches.seats import BotSeat
+from podium.domain.matches.table import Table
 from podium.domain.refusals import BadContent
-from podium.domain.seats import BotSeat
-from podium.domain.table import Table
 from podium.services.installed import seed_library, seeded_box
 from tests.support.elf import LEVELS, TRACKS, ring
 

@@ -6,8 +6,8 @@ from msgspec import Meta
 
 from podium.domain.games.cfr.ruleset import FEWEST_POINTS, MOST_POINTS, Chips, Few
 from podium.domain.games.cfr.track_document import Formula, Name, Symbol
+from podium.domain.matches.seats import Id
 from podium.domain.records import Record
-from podium.domain.seats import Id
 
 Points = Annotated[int, Meta(ge=FEWEST_POINTS, le=MOST_POINTS)]
 TwoDice = Annotated[int, Meta(ge=2, le=12)]

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from podium.domain.content import ContentKind
 from podium.domain.games.cfr.expressions import Expression, parse
 from podium.domain.games.cfr.historical.card_document import (
     CfrBracket,
@@ -16,6 +15,7 @@ from podium.domain.games.cfr.historical.card_document import (
 )
 from podium.domain.games.cfr.naming import by_id
 from podium.domain.games.cfr.track_document import Symbol
+from podium.domain.ledger.content import ContentKind
 from podium.domain.refusals import BadContent
 
 CONDITION_NAMES = ("W", "c", "laps", "third")

@@ -1,7 +1,5 @@
 """Historical drivers enter a race: who they are, their strategies and their bids (H1, H2)."""
 
-from podium.domain.chance import roll_die
-from podium.domain.game import Lineup
 from podium.domain.games.cfr import events as e
 from podium.domain.games.cfr.actions import CfrOptions
 from podium.domain.games.cfr.building import build_car
@@ -10,8 +8,10 @@ from podium.domain.games.cfr.historical.card_document import CfrBidCard, CfrDriv
 from podium.domain.games.cfr.historical.cards import Cards, Strategy
 from podium.domain.games.cfr.race import Race
 from podium.domain.games.cfr.view import CfrCar, CfrHistorical
+from podium.domain.matches.chance import roll_die
+from podium.domain.matches.game import Lineup
+from podium.domain.matches.seats import HistoricalSeat
 from podium.domain.refusals import Malformed
-from podium.domain.seats import HistoricalSeat
 
 
 def check_lineup(lineup: Lineup[CfrOptions]) -> None:

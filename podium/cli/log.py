@@ -1,0 +1,94 @@
+"""`podium log`: the operator's side of the public log."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from podium.cli._service import data_dir_option, settings_for
+from podium.projections.projection import Connection
+from podium.services.local.errors import LaunchError
+from podium.services.local.servers import LocalServers, running_urls
+from podium.services.proofs import log_signing, log_tree
+from podium.services.proofs.log_keys import KeyFolder
+from podium.services.proofs.log_tree import LogState
+from podium.services.runtime.database import migrate, patient_connection
+from podium.services.settings import Settings
+
+_Step = Callable[[Connection, KeyFolder], Awaitable[LogState]]
+
+
+@click.group()
+def command() -> None:
+    """Look at the public log, or start a new one."""
+
+
+@command.command()
+@data_dir_option
+def status(data_dir: Path | None) -> None:
+    """Show the log's key and size, and where the key is kept. Exits 1 if the log cannot go on."""
+    if settings_for(data_dir).log_signing == "on":
+        state = _run(data_dir, log_signing.state_seen_from)
+    else:
+        state = _run(data_dir, lambda connection, folder: log_tree.read_state(connection))
+    if state.stopped:
+        raise click.ClickException(state.stopped)
+
+
+@command.command("start-new")
+@data_dir_option
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+def start_new(data_dir: Path | None, yes: bool) -> None:
+    """Retire the signing key, and sign the leaves that the database now has with a new one.
+
+    For after a restore from an older backup, or the loss of the key. Running nodes that share the
+    data folder take up the new key by themselves.
+    """
+    if not yes:
+        click.confirm(
+            "Everyone who kept the old key or a checkpoint will see that the log was replaced,"
+            " and this cannot be undone. Start a new log?",
+            abort=True,
+        )
+    _run(data_dir, log_signing.start_new_log)
+    click.echo("A new log has begun. Publish its key, and back up its folder.")
+
+
+def _run(data_dir: Path | None, step: _Step) -> LogState:
+    settings = settings_for(data_dir)
+
+    async def run(url: str) -> tuple[LogState, KeyFolder]:
+        await migrate(url)
+        async with patient_connection(url) as connection, connection.transaction():
+            installation = await connection.fetchval("select id from installation")
+            folder = KeyFolder(settings.folder, installation)
+            return await step(connection, folder), folder
+
+    try:
+        with _database_url(settings) as url:
+            state, folder = asyncio.run(run(url))
+    except LaunchError as error:
+        raise click.ClickException(str(error)) from error
+    click.echo(f"Key      {state.key or 'none yet'}")
+    click.echo(f"Leaves   {state.size}, of which {state.signed_size} are signed")
+    click.echo(f"Folder   {folder.path}")
+    return state
+
+
+@contextmanager
+def _database_url(settings: Settings) -> Iterator[str]:
+    """A service that has lost its key cannot start, so its own Postgres is started here."""
+    urls = running_urls(settings.folder)
+    if url := settings.database_url or (urls.database_url if urls else None):
+        yield url
+    elif (settings.folder / "postgres").is_dir():
+        with LocalServers(settings.folder, postgres=True, redis=False) as own:
+            assert own.database_url is not None
+            yield own.database_url
+    else:
+        raise click.ClickException(
+            f"{settings.folder} holds no database. Name the service's --data-dir, or set"
+            " PODIUM_DATABASE_URL."
+        )

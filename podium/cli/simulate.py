@@ -1,0 +1,122 @@
+"""`podium simulate`: bots against each other, with no database."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+import msgspec
+from rich.console import Console
+from rich.progress import track
+
+from podium.cli._content_files import read_content
+from podium.domain.matches.game import HISTORICAL, Edition
+from podium.domain.matches.seats import Seat
+from podium.domain.matches.simulation import Estimate, Summary, play_matches, summarise
+from podium.domain.matches.table import Box, pack_box
+from podium.domain.records import JsonObject
+from podium.services.installed import installed_games, seed_library
+
+
+@click.command()
+@click.argument("game")
+@click.option(
+    "--bots",
+    default="casual,random",
+    show_default=True,
+    help="One for each seat: random, casual, strong, historical or historical:DRIVER.",
+)
+@click.option("--matches", type=click.IntRange(1, 1_000_000), default=200, show_default=True)
+@click.option("--seed", type=int, default=1, show_default=True)
+@click.option("--option", "options", multiple=True, metavar="NAME=VALUE", help="A game option.")
+@click.option(
+    "--content",
+    "files",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    help="A file of your own, such as a track, for an option to name by its id.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
+def command(
+    game: str,
+    bots: str,
+    matches: int,
+    seed: int,
+    options: tuple[str, ...],
+    files: tuple[Path, ...],
+    as_json: bool,
+) -> None:
+    """Play bots against each other and print their win rates. Seats rotate with each match."""
+    games = installed_games().newest
+    if (edition := games.get(game.lower())) is None:
+        raise click.BadParameter(f"choose from {', '.join(games)}.", param_hint="GAME")
+    names = [name.strip().lower() for name in bots.split(",")]
+    box = _box(edition, dict(map(_option, options)), files)
+    outcomes = play_matches(box, [_seat(edition, name) for name in names], matches, seed)
+    console = Console(stderr=True)
+    shown = track(
+        outcomes,
+        "Playing",
+        matches,
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+    )
+    summary = summarise(list(shown))
+    if as_json:
+        click.echo(msgspec.json.encode({"bots": names, **msgspec.structs.asdict(summary)}))
+    else:
+        _print(f"{edition.name} {msgspec.json.encode(box.options).decode()}", names, summary)
+
+
+def _box(edition: Edition, options: JsonObject, files: tuple[Path, ...]) -> Box:
+    library = {kind: dict(documents) for kind, documents in seed_library(edition).items()}
+    own = [read_content(file, edition.id, None) for file in files]
+    for shelf, document in own:
+        library[shelf.kind.name][document["id"]] = document
+    box = pack_box(edition, library, options)
+    for shelf, document in own:
+        if document not in box.documents.values():
+            unused = f"no --option names the {shelf.kind.name} {document['id']!r}."
+            raise click.BadParameter(unused, param_hint="--content")
+    return box
+
+
+def _option(pair: str) -> tuple[str, Any]:
+    name, equals, value = pair.partition("=")
+    if not equals:
+        raise click.BadParameter(f"{pair!r} is not NAME=VALUE.", param_hint="--option")
+    try:
+        return name, msgspec.json.decode(value, type=int | bool)
+    except msgspec.DecodeError:
+        return name, value
+
+
+def _seat(edition: Edition, name: str) -> Seat:
+    level, _, driver = name.partition(":")
+    if level not in edition.bots or (driver and level != HISTORICAL):
+        choices = ", ".join(edition.bots)
+        raise click.BadParameter(f"{name!r} is not one of {choices}.", param_hint="--bots")
+    fields = (
+        {"type": HISTORICAL, "driver": driver or None}
+        if level == HISTORICAL
+        else {"type": "bot", "level": level}
+    )
+    try:
+        seat: Seat = msgspec.convert(fields, Seat)
+    except msgspec.ValidationError as error:
+        raise click.BadParameter(f"{name!r}: {error}.", param_hint="--bots") from error
+    return seat
+
+
+def _print(title: str, names: list[str], summary: Summary) -> None:
+    click.echo(f"{title}\n{summary.matches} matches; 95% intervals in brackets\n")
+    width = max(map(len, names))
+    for name, performance in zip(names, summary.contenders, strict=True):
+        wins, place = _shown(performance.win_rate, ".1%"), _shown(performance.mean_place, ".2f")
+        click.echo(f"{name:<{width}}  wins {wins}  mean place {place}")
+    click.echo(f"\nSeat 0 wins {_shown(summary.first_seat_win_rate, '.1%')}")
+    click.echo(f"Entries in a match: {_shown(summary.entries, '.1f')}")
+
+
+def _shown(estimate: Estimate, form: str) -> str:
+    return f"{estimate.value:{form}} [{estimate.low:{form}}, {estimate.high:{form}}]"

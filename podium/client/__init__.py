@@ -1,0 +1,1 @@
+"""What runs on a third party's machine: reading exports, and auditing a whole server."""

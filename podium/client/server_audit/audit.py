@@ -1,0 +1,251 @@
+"""An audit under way: it follows the log, and proves what stands behind each new leaf.
+
+A server does not hold still. So a check notes `history.size`, reads what the server shows, and
+calls `catch_up`: all that was logged before must be shown, and all that is shown must be logged.
+"""
+
+from collections import Counter
+from collections.abc import Awaitable, Callable, Collection
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+
+from podium.client.exports import MAX_EXPORT_BYTES
+from podium.client.server_audit.history import History, Logged, ProvedCollection, ProvedMatch
+from podium.client.server_audit.remote import PAGE, BadReply, NoVerdict, Remote, for_each
+from podium.client.server_audit.verdict import MAX_LISTED_FAULTS, ServerFault
+from podium.domain.audit import Report, Unreadable, verify_export
+from podium.domain.audit.chain import Hash
+from podium.domain.ledger.entry import match_stream, player_stream, stream_id
+from podium.domain.log.leaves import Leaf
+from podium.domain.log.notes import BadNote, Checkpoint, VerifierKey
+from podium.domain.log.tree import is_consistent
+from podium.domain.refusals import Malformed
+from podium.domain.registry import Registry
+
+T = TypeVar("T")
+
+MAX_LEAVES = 10_000_000
+# How many more items a list may have than the log led us to expect, for what has happened since.
+LIVE_MARGIN = 100_000
+
+# Told what is being done, how much of it is done, and out of how much.
+Progress = Callable[[str, int, int], None]
+
+
+class BrokenLog(Exception):
+    """The log itself is at fault, so nothing can be measured against it."""
+
+
+class ShownMatch(msgspec.Struct):
+    status: str
+    position: Annotated[int, msgspec.Meta(ge=0, lt=2**53)]
+
+
+class _Hashes(msgspec.Struct):
+    hashes: list[Hash]
+
+
+class ServerAudit:
+    def __init__(
+        self, remote: Remote, history: History, registry: Registry, progress: Progress
+    ) -> None:
+        self.remote = remote
+        self.history = history
+        self.registry = registry
+        self.key = VerifierKey.parse(history.key)
+        self.faults: list[ServerFault] = []
+        self.fault_counts: Counter[str] = Counter()
+        # Streams whose leaves could not be proved. One fault each is enough.
+        self.unproved: set[str] = set()
+        self.undecided: str | None = None
+        self.replayed: Counter[str] = Counter()
+        # Passed as `min_position`, so that a list that lags is waited for and not blamed.
+        self.position: int | None = None
+        self._progress = progress
+        self._unlogged_grants: list[Leaf] = []
+
+    def fault(self, check: str, stream: str | None, reason: str, seq: int | None = None) -> None:
+        self.fault_counts[check] += 1
+        if len(self.faults) < MAX_LISTED_FAULTS:
+            self.faults.append(ServerFault(check, stream, seq, reason))
+
+    async def each(
+        self, what: str, items: Collection[T], work: Callable[[T], Awaitable[None]]
+    ) -> None:
+        done = 0
+
+        async def counted(item: T) -> None:
+            nonlocal done
+            await work(item)
+            done += 1
+            self._progress(what, done, len(items))
+
+        await for_each(items, counted)
+
+    async def catch_up(self) -> None:
+        """Takes in all that the server had done before the call. Raises `BrokenLog`."""
+        shown_grants, self._unlogged_grants = self._unlogged_grants, []
+        try:
+            new = await self._new_leaves()
+        except BadReply as reply:
+            raise BrokenLog(reply.detail) from reply
+        except Malformed as refusal:
+            raise BrokenLog(refusal.detail) from refusal
+        endings: dict[str, tuple[Logged, Logged]] = {}
+        collectors: set[str] = set()
+        for logged in new:
+            if logged.leaf.kind == "granted":
+                self._take_grant(logged, collectors)
+            else:
+                self._take_match_leaf(logged, endings)
+        for leaf in shown_grants:
+            self._demand_grant(leaf)
+        await self.each("Collections", sorted(collectors), self._prove_collection)
+        await self.each("Matches", endings.values(), self._prove_match)
+        if (new or self.position is None) and (latest := self.history.latest_match()):
+            await self._note_position(latest)
+
+    async def _new_leaves(self) -> list[Logged]:
+        old = self.history.frontier
+        note = await self.remote.text("/v1/log/checkpoint", min_position=0)
+        try:
+            head = Checkpoint.open(note, self.key)
+        except BadNote as refusal:
+            raise BrokenLog(f"The checkpoint is not valid. {refusal.detail}") from refusal
+        if head.size > MAX_LEAVES:
+            raise NoVerdict(f"This build audits logs of up to {MAX_LEAVES:,} leaves.")
+        if head.size < old.size:
+            raise BrokenLog(f"The log had {old.size:,} leaves, and now has {head.size:,}.")
+        proof = []
+        if 0 < old.size < head.size:
+            sizes = {"from": old.size, "to": head.size}
+            proof = (await self.remote.read("/v1/log/consistency", _Hashes, **sizes)).hashes
+        if not is_consistent(
+            old.size, old.root, head.size, head.root, [*map(bytes.fromhex, proof)]
+        ):
+            raise BrokenLog(f"The log no longer begins with the {old.size:,} leaves that it had.")
+        frontier, new = old, list[Logged]()
+        while frontier.size < head.size:
+            start, limit = frontier.size, min(PAGE, head.size - frontier.size)
+            texts = await self.remote.page("/v1/log/leaves", str, start=start, limit=limit)
+            if not 0 < len(texts) <= limit:
+                raise BrokenLog(f"The server does not give the signed leaves from {start:,} on.")
+            new += [Logged(index, Leaf.parse(text)) for index, text in enumerate(texts, start)]
+            frontier, _ = frontier.append(text.encode() for text in texts)
+            self._progress("Leaves", len(new), head.size - old.size)
+        if frontier.root != head.root:
+            raise BrokenLog("The leaves that the server gives are not those that it signed.")
+        self.history.frontier, self.history.checkpoint = frontier, note
+        return new
+
+    def _take_grant(self, logged: Logged, collectors: set[str]) -> None:
+        leaf, player = logged.leaf, stream_id(logged.leaf.stream)
+        grants = self.history.collections.setdefault(player, ProvedCollection()).grants
+        if leaf.seq == len(grants) + 1:
+            grants.append(logged)
+            collectors.add(player)
+        else:
+            reason = f"The log records this grant after {len(grants)} others: one is out of place."
+            self._disprove("collections", leaf.stream, reason, leaf.seq)
+
+    def _take_match_leaf(self, logged: Logged, endings: dict[str, tuple[Logged, Logged]]) -> None:
+        leaf, match_id, history = logged.leaf, stream_id(logged.leaf.stream), self.history
+        ended = match_id in endings or match_id in history.finished
+        if leaf.kind == "started" and (ended or match_id in history.running):
+            self._disprove("matches", leaf.stream, "The log gives it two starts.", leaf.seq)
+        elif leaf.kind == "started":
+            history.running[match_id] = logged
+        elif start := history.running.pop(match_id, None):
+            endings[match_id] = (start, logged)
+        else:
+            what = "two endings" if ended else "an ending and no start"
+            self._disprove("matches", leaf.stream, f"The log gives it {what}.", leaf.seq)
+
+    async def _prove_match(self, ends: tuple[Logged, Logged]) -> None:
+        start, end = ends
+        stream = end.leaf.stream
+        path = f"/v1/matches/{stream_id(stream)}/export"
+        if (found := await self._verified("matches", stream, path, self.key)) is None:
+            return
+        export, report = found
+        if report.leaves != (start.leaf.text, end.leaf.text):
+            reason = "Its export does not have the start and the ending that the log recorded."
+            self._disprove("matches", stream, reason)
+            return
+        for player, pool in export.get("collections", {}).items():
+            last = pool["entries"][-1]
+            grant = Leaf("granted", player_stream(player), last["seq"], last["hash"])
+            if (logged := self._demand_grant(grant)) and logged.index > start.index:
+                reason = (
+                    f"Its pool has grant {grant.seq} of {grant.stream}, logged after its start."
+                )
+                self.fault("matches", stream, reason)
+        match, at = report.match, export["entries"][-1]["at"]
+        assert match is not None
+        assert match.result is not None
+        self.history.finished[stream_id(stream)] = ProvedMatch(
+            *(end.index, match.game, match.rated, match.players, match.result, at, end.leaf.hash),
+            *(end.leaf.seq, match.terms, match.absent),
+        )
+
+    async def _prove_collection(self, player: str) -> None:
+        stream, collection = player_stream(player), self.history.collections[player]
+        # No key: its last grant may be too new to have a proof. The leaves bind it to the log.
+        path = f"/v1/players/{player}/collection/export"
+        if (found := await self._verified("collections", stream, path, None)) is None:
+            return
+        report, logged = found[1], tuple(grant.leaf.text for grant in collection.grants)
+        if report.leaves[: len(logged)] != logged:
+            reason = "Its export does not have the grants that the log recorded."
+            self._disprove("collections", stream, reason)
+            return
+        self._unlogged_grants += map(Leaf.parse, report.leaves[len(logged) :])
+        collection.cards = tuple(card for card in report.cards or () if card.seq <= len(logged))
+
+    async def _verified(
+        self, check: str, stream: str, path: str, key: VerifierKey | None
+    ) -> tuple[Any, Report] | None:
+        try:
+            export = await self.remote.document(path, MAX_EXPORT_BYTES)
+            report = verify_export(export, self.registry, key)
+        except BadReply as reply:
+            self._disprove(check, stream, lost(reply))
+            return None
+        except Unreadable as refusal:
+            self.unproved.add(stream)
+            self.undecided = f"{stream} could not be judged. {refusal.detail}"
+            return None
+        self.replayed[check] += 1
+        if failure := report.failure:
+            self.unproved.add(stream)
+            self.fault(check, failure.stream, failure.reason, failure.seq)
+            return None
+        return export, report
+
+    def _demand_grant(self, leaf: Leaf) -> Logged | None:
+        collection = self.history.collections.get(stream_id(leaf.stream))
+        if collection and collection.has(leaf.seq, leaf.hash):
+            return collection.grants[leaf.seq - 1]
+        reason = "The server shows this grant, and the log lacks it."
+        self.fault("collections", leaf.stream, reason, leaf.seq)
+        return None
+
+    def _disprove(self, check: str, stream: str, reason: str, seq: int | None = None) -> None:
+        self.unproved.add(stream)
+        self.fault(check, stream, reason, seq)
+
+    async def _note_position(self, match_id: str) -> None:
+        if match_stream(match_id) not in self.unproved:
+            try:
+                shown = await self.remote.read(f"/v1/matches/{match_id}", ShownMatch)
+            except BadReply:
+                # The check of running matches says what is wrong with it.
+                return
+            self.position = shown.position
+
+
+def lost(reply: BadReply) -> str:
+    if reply.status == 404:
+        return "It is in the log, and has vanished from the server."
+    return f"It is in the log, and the server cannot show it: {reply.detail}"

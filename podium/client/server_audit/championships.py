@@ -1,0 +1,139 @@
+"""Works every championship's table out again, from its entries and the matches that were proved."""
+
+from typing import Any
+
+import msgspec
+
+from podium.client.exports import MAX_EXPORT_BYTES
+from podium.client.server_audit.audit import LIVE_MARGIN, ServerAudit
+from podium.client.server_audit.remote import MAX_REPLY_BYTES, BadReply
+from podium.domain.audit.championship import (
+    PlayedMatch,
+    SoundChampionship,
+    audit_championship,
+    check_score,
+)
+from podium.domain.audit.files import ChampionshipFile
+from podium.domain.audit.findings import Fault, Findings, counted, difference
+from podium.domain.championships.commands import Citation, Score
+from podium.domain.championships.standings import standings
+from podium.domain.championships.state import Championship, championship_stream
+from podium.domain.ledger.entry import match_stream
+from podium.domain.matches.seats import Id
+from podium.domain.records import JsonObject
+from podium.services.championships.championship_views import championship_view
+
+_CHECK = "championships"
+_TRIES = 3
+
+
+class _Listed(msgspec.Struct):
+    id: Id
+
+
+class _Shown(msgspec.Struct):
+    seq: int
+    position: int
+    entrants: list[JsonObject]
+
+
+async def check_championships(audit: ServerAudit) -> str | None:
+    at_most = audit.history.size + LIVE_MARGIN
+    listed = audit.remote.items("/v1/championships", _Listed, at_most, min_position=audit.position)
+    ids = sorted({each.id async for each in listed})
+    decided: dict[str, tuple[Championship, dict[int, Score]]] = {}
+
+    async def decide(championship_id: str) -> None:
+        stream = championship_stream(championship_id)
+        try:
+            sound = await _decide_again(audit, championship_id)
+        except Fault as fault:
+            audit.fault(_CHECK, stream, fault.reason, fault.seq)
+        except BadReply as reply:
+            audit.fault(_CHECK, stream, f"It is listed, and cannot be shown: {reply.detail}")
+        else:
+            decided[championship_id] = sound.history[-1], sound.scores
+
+    await audit.each("Championships", ids, decide)
+    if decided:
+        await audit.catch_up()
+    counts_for: dict[str, str] = {}
+    for _, (championship, scores) in sorted(decided.items()):
+        try:
+            _check_begun(audit, championship, counts_for)
+            for seq, score in scores.items():
+                _check_cited(audit, championship, seq, score)
+        except Fault as fault:
+            audit.fault(_CHECK, championship.head.stream, fault.reason, fault.seq)
+    if any(match_stream(match_id) in audit.unproved for match_id in counts_for):
+        return None
+    results = counted(sum(len(scores) for _, scores in decided.values()), "result")
+    return f"{counted(len(ids), 'table')} from {results}: as the matches give them."
+
+
+async def _decide_again(audit: ServerAudit, championship_id: str) -> SoundChampionship:
+    """The table is read first, so the export has the entry that it is the table after."""
+    path = f"/v1/championships/{championship_id}"
+    view = await audit.remote.document(path, MAX_REPLY_BYTES)
+    export = await audit.remote.document(f"{path}/export", MAX_EXPORT_BYTES, matches="false")
+    try:
+        file, shown = msgspec.convert(export, ChampionshipFile), msgspec.convert(view, _Shown)
+    except msgspec.ValidationError as error:
+        raise BadReply(f"{path} is not of the right shape: {error!s:.200}.") from error
+    if file.stream != championship_stream(championship_id):
+        raise Fault("format", None, f"The server sent the export of {file.stream} for it.")
+    sound = audit_championship(file, Findings())
+    if not 1 <= shown.seq <= len(sound.history):
+        raise Fault("summary", None, f"Its table is after entry {shown.seq}, which it lacks.")
+    _check_view(view, shown, sound.history[shown.seq - 1])
+    for _ in range(_TRIES):
+        if shown.seq >= len(sound.history):
+            return sound
+        shown = await audit.remote.read(path, _Shown)
+    if shown.seq < len(sound.history):
+        audit.undecided = f"The table of {file.stream} stays behind its entries."
+    return sound
+
+
+def _check_view(view: JsonObject, shown: _Shown, championship: Championship) -> None:
+    """Names and positions are not in the ledger, so they are taken as shown."""
+    names = {
+        player: entrant["name"]
+        for player, entrant in zip(championship.people(), shown.entrants, strict=False)
+        if player and isinstance(entrant.get("name"), str)
+    }
+    table = standings(championship)
+    due = msgspec.to_builtins(championship_view(championship, table, 0, None, names))
+    if found := difference(_known(view | {"position": 0}, due), due):
+        raise Fault("summary", None, f"The server shows what its entries do not give: {found}.")
+
+
+def _known(shown: Any, due: Any) -> Any:
+    """Leaves out the fields that a newer server has added."""
+    if isinstance(shown, dict) and isinstance(due, dict):
+        return {name: _known(shown[name], due[name]) for name in due if name in shown}
+    if isinstance(shown, list) and isinstance(due, list | tuple):
+        return [*map(_known, shown, due), *shown[len(due) :]]
+    return shown
+
+
+def _check_begun(
+    audit: ServerAudit, championship: Championship, counts_for: dict[str, str]
+) -> None:
+    history, stream = audit.history, championship.head.stream
+    for match_id in filter(None, (meeting.match for meeting in championship.meetings)):
+        if (other := counts_for.setdefault(match_id, stream)) != stream:
+            raise Fault("matches", None, f"Its match {match_id} counts for {other} too.")
+        logged = match_id in history.running or match_id in history.finished
+        if not logged and match_stream(match_id) not in audit.unproved:
+            raise Fault("matches", None, f"It began match {match_id}, which the log lacks.")
+
+
+def _check_cited(audit: ServerAudit, championship: Championship, seq: int, score: Score) -> None:
+    match_id = score.cited.match
+    if match := audit.history.finished.get(match_id):
+        cited = Citation(match_id, match.seq, match.hash, match.result, match.absent)
+        played = PlayedMatch(match.game, match.rated, match.players, match.terms, cited)
+        check_score(championship, seq, score, played)
+    elif match_stream(match_id) not in audit.unproved:
+        raise Fault("matches", seq, f"It scores match {match_id}, whose ending the log lacks.")

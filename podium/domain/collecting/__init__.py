@@ -1,0 +1,1 @@
+"""Visits to places, and the cards that they grant."""

@@ -1,0 +1,126 @@
+"""The commands and events of a match's stream that are the same in every game."""
+
+from typing import Annotated, Any, Generic, Literal, TypeVar
+
+import msgspec
+
+from podium.domain.matches.game import Podium
+from podium.domain.matches.seats import Seat
+from podium.domain.records import JsonObject, Record, Tagged
+
+Action = TypeVar("Action")
+
+DAY_SECONDS = 24 * 60 * 60
+
+Status = Literal["waiting", "playing", "finished", "aborted"]
+Reason = Literal["completed", "resigned", "timeout", "limit"]
+
+
+class Clock(Record, frozen=True):
+    seconds_per_decision: Annotated[int, msgspec.Meta(ge=1, le=14 * DAY_SECONDS)]
+
+
+class Result(Record, frozen=True):
+    reason: Reason
+    podium: Podium
+
+
+class Command(Tagged, frozen=True, kw_only=True, omit_defaults=True):
+    entropy: str | None = None
+
+
+class Create(Command, frozen=True, tag="create"):
+    game: str
+    rules: int
+    options: JsonObject
+    content: dict[str, str]
+    seats: tuple[Seat, ...]
+    rated: bool
+    clock: Clock | None
+
+
+class Join(Command, frozen=True, tag="join"):
+    seat: int
+
+
+class Leave(Command, frozen=True, tag="leave"):
+    seat: int
+
+
+class Stir(Command, frozen=True, tag="stir"):
+    pass
+
+
+class Decline(Command, frozen=True, tag="decline"):
+    seat: int
+
+
+class Abort(Command, frozen=True, tag="abort"):
+    pass
+
+
+class Start(Command, frozen=True, tag="start"):
+    facts: JsonObject
+
+
+class Act(Command, Generic[Action], frozen=True, tag="act"):
+    seat: int
+    action: Action
+
+
+class Resign(Command, frozen=True, tag="resign"):
+    seat: int
+
+
+class Timeout(Command, frozen=True, tag="timeout"):
+    seat: int
+
+
+def command_union(action: Any) -> Any:
+    """Every command of a match whose game has these actions."""
+    act: Any = Act
+    return Create | Join | Leave | Stir | Decline | Abort | Start | Resign | Timeout | act[action]
+
+
+class MatchCreated(Tagged, frozen=True, tag="match.created"):
+    game: str
+    rules: int
+    options: JsonObject
+    content: dict[str, str]
+    seats: tuple[Seat, ...]
+    rated: bool
+    clock: Clock | None
+    seed_commitment: str
+
+
+class SeatTaken(Tagged, frozen=True, tag="match.seat_taken"):
+    seat: int
+    player: str
+
+
+class SeatFreed(Tagged, frozen=True, tag="match.seat_freed"):
+    seat: int
+
+
+class MatchStarted(Tagged, frozen=True, tag="match.started"):
+    facts: JsonObject
+
+
+class SeatResigned(Tagged, frozen=True, tag="match.seat_resigned"):
+    seat: int
+
+
+class TimedOut(Tagged, frozen=True, tag="match.timed_out"):
+    seat: int
+
+
+class MatchEnded(Tagged, frozen=True, tag="match.ended"):
+    status: Literal["finished", "aborted"]
+    result: Result | None
+    seed: str
+
+
+MatchEvent = (
+    MatchCreated | SeatTaken | SeatFreed | MatchStarted | SeatResigned | TimedOut | MatchEnded
+)
+MATCH_EVENT_TYPES = frozenset(MatchEvent.__args__)

@@ -1,0 +1,176 @@
+"""The one interface that every game implements, and how a game registers."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any, Generic, Protocol, TypeVar
+
+from podium.domain.ledger.content import ContentKind
+from podium.domain.matches.chance import Chance
+from podium.domain.matches.seats import Seat
+from podium.domain.records import Record
+
+Options = TypeVar("Options")
+Facts = TypeVar("Facts")
+State = TypeVar("State")
+Action = TypeVar("Action")
+Event = TypeVar("Event")
+View = TypeVar("View")
+View_co = TypeVar("View_co", covariant=True)
+
+HISTORICAL = "historical"
+
+
+class Placing(Record, frozen=True):
+    seat: int
+    place: int
+    score: int
+
+
+Podium = tuple[Placing, ...]
+
+
+class NoFacts(Record, frozen=True):
+    """For a game that needs nothing from outside at its start."""
+
+
+class GrantRef(Record, frozen=True):
+    """The entry of a player's stream that granted some cards."""
+
+    stream: str
+    seq: int
+    hash: str
+
+
+class Grant(Record, frozen=True):
+    set: str
+    cards: tuple[str, ...]
+    entry: GrantRef
+
+
+class Pool(Record, frozen=True):
+    """The collected cards that a seat brings to a match, and the grants behind them."""
+
+    collected: tuple[str, ...]
+    grants: tuple[GrantRef, ...]
+
+
+class Entrant(Record, frozen=True):
+    """What the service knows of whoever has a seat. Only what `facts` returns is stored."""
+
+    birth_date: date | None = None
+    grants: tuple[Grant, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Lineup(Generic[Options]):
+    """What is fixed when a match is created. `content` maps a kind's name to its prepared form."""
+
+    options: Options
+    content: Mapping[str, Any]
+    seats: tuple[Seat, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Setup(Lineup[Options], Generic[Options, Facts]):
+    """What is fixed when a match starts. All of it is public."""
+
+    facts: Facts
+
+
+class Game(Protocol[Options, Facts, State, Action, Event, View_co]):
+    """A decider over frozen structs. The match is over when nobody is to act."""
+
+    def initial(self, setup: Setup[Options, Facts]) -> State:
+        """The state before any event. Raises a refusal if the facts cannot be true."""
+
+    def start(self, state: State, chance: Chance) -> Sequence[Event]: ...
+
+    def decide(self, state: State, seat: int, action: Action, chance: Chance) -> Sequence[Event]:
+        """Only called for a seat that is to act. Raises `IllegalAction`."""
+
+    def withdraw(self, state: State, seat: int, chance: Chance) -> Sequence[Event]:
+        """The seat resigns, at any moment of play. One that has finished keeps its place."""
+
+    def evolve(self, state: State, event: Event) -> State: ...
+
+    def to_act(self, state: State) -> Sequence[int]: ...
+
+    def legal_actions(self, state: State, seat: int) -> Sequence[Action]:
+        """Only called for a seat that is to act, and never empty."""
+
+    def default_action(self, state: State, seat: int) -> Action:
+        """Taken when the seat's clock runs out. Audits work it out again, so it is a rule."""
+
+    def standings(self, state: State) -> Podium:
+        """Every seat, by place and then by seat; also in mid-match, as things stand."""
+
+    def view(self, state: State, seat: int | None) -> View_co: ...
+
+    def redact(self, event: Event, seat: int | None) -> Event | None: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Turn(Generic[Options, Facts, View, Action]):
+    """All that a bot is given. `luck` is the bot's own, never the match's."""
+
+    setup: Setup[Options, Facts]
+    seat: int
+    view: View
+    legal_actions: Callable[[], Sequence[Action]]
+    luck: Chance
+
+
+Bot = Callable[[Turn[Any, Any, Any, Any]], Any]
+
+
+def random_bot(turn: Turn[Any, Any, Any, Action]) -> Action:
+    actions = turn.legal_actions()
+    return actions[turn.luck.below(len(actions))]
+
+
+class Persona(Record, frozen=True):
+    """Who a historical seat turned out to be."""
+
+    id: str
+    name: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Schemas:
+    """A game's structs. `action` and `event` are unions of `Tagged` structs."""
+
+    options: type[Record]
+    action: Any
+    event: Any
+    view: type[Record]
+    facts: type[Record] = NoFacts
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Edition:
+    """One rules version of one game, and all that the machinery needs to host it."""
+
+    id: str
+    name: str
+    summary: str
+    rules: int
+    min_seats: int
+    max_seats: int
+    game: Game[Any, Any, Any, Any, Any, Any]
+    schemas: Schemas
+    # By level. A game with historical seats adds one under HISTORICAL, which acts for them.
+    bots: Mapping[str, Bot] = field(default_factory=lambda: {"random": random_bot})
+    # An event as a sentence, given the seats' names; None for one not worth telling.
+    describe: Callable[[Any, Setup[Any, Any], Sequence[str]], str | None]
+    content: Sequence[ContentKind[Any]] = ()
+    # The id of the document of each kind that the options ask for.
+    content_ids: Callable[[Any], Mapping[str, str]] = lambda options: {}
+    # The options that a rated match really uses.
+    rated_options: Callable[[Any], Any] = lambda options: options
+    # Raises a refusal if these seats cannot play with these options and this content.
+    check_lineup: Callable[[Lineup[Any]], None] = lambda lineup: None
+    facts: Callable[[Lineup[Any], Sequence[Entrant]], Any] = lambda lineup, entrants: NoFacts()
+    # Each seat's pool in a game of collected cards, whose card set is the content kind `cards`.
+    pools: Callable[[Any], Sequence[Pool]] = lambda facts: ()
+    persona: Callable[[Any, int], Persona | None] = lambda state, seat: None

@@ -1,0 +1,103 @@
+"""The streams that this process has open, so that it can limit them and end them."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from contextlib import ExitStack, asynccontextmanager, contextmanager
+
+from podium.services.accounts.rates import network_of
+from podium.services.accounts.tokens import REVOKED, Caller
+from podium.services.clock import now
+from podium.services.core import Core
+from podium.services.push.listener_counts import ListenerCounts
+from podium.services.refusals import TooMany, Unavailable
+from podium.services.runtime import metrics
+from podium.services.runtime.background import repeat
+
+Close = Callable[[], object]
+
+# Many spectators can be behind one address, so it gets the streams of this many players.
+PLAYERS_AT_AN_ADDRESS = 20
+_POLL_SECONDS = 1
+
+
+class Listeners:
+    def __init__(self, core: Core) -> None:
+        self._core = core
+        self._counts = ListenerCounts(core.bus)
+        # By token id; spectators' streams are under None.
+        self._closers: dict[str | None, dict[object, Close]] = {}
+        # A token can be revoked between its check and the start of its stream.
+        self._unchecked: set[str] = set()
+        self._revocations_seen = -1
+        self.closing = False
+        core.bus.subscribe(REVOKED, lambda ids: self._close(ids.decode().split()))
+
+    @asynccontextmanager
+    async def hold(self, caller: Caller | None, address: str, close: Close) -> AsyncIterator[None]:
+        """Counts a stream as open, or refuses it. `close` is called when it must end."""
+        with ExitStack() as held:
+            if self._core.settings.rate_limits == "on":
+                await self._count(caller, address, held)
+            if self.closing:
+                raise Unavailable("shutting_down", "This node is stopping: connect again.")
+            held.enter_context(self._closable(caller.token_id if caller else None, close))
+            if caller and caller.expires_at:
+                seconds = (caller.expires_at - now()).total_seconds()
+                held.callback(asyncio.get_running_loop().call_later(seconds, close).cancel)
+            yield
+
+    def close_all(self) -> None:
+        self.closing = True
+        self._close(list(self._closers))
+
+    async def run(self) -> None:
+        await asyncio.gather(
+            self._counts.run(), repeat("revoked streams", self._close_revoked, _POLL_SECONDS)
+        )
+
+    async def _count(self, caller: Caller | None, address: str, held: ExitStack) -> None:
+        limit = self._core.settings.max_open_streams
+        if caller:
+            holder, who = caller.player, "A player"
+        else:
+            holder, who = network_of(address), "Without a token, an address"
+            limit *= PLAYERS_AT_AN_ADDRESS
+        held.callback(self._counts.remove, holder)
+        if await self._counts.add(holder) > limit:
+            detail = f"{who} may have {limit} streams open: close one first."
+            raise TooMany("too_many_streams", detail, retry_after_s=5)
+
+    @contextmanager
+    def _closable(self, token_id: str | None, close: Close) -> Iterator[None]:
+        closers, handle = self._closers.setdefault(token_id, {}), object()
+        closers[handle] = close
+        if token_id:
+            self._unchecked.add(token_id)
+        metrics.OPEN_STREAMS.inc()
+        try:
+            yield
+        finally:
+            metrics.OPEN_STREAMS.dec()
+            del closers[handle]
+            if not closers:
+                del self._closers[token_id]
+
+    def _close(self, token_ids: Iterable[str | None]) -> None:
+        for token_id in token_ids:
+            for close in list(self._closers.get(token_id, {}).values()):
+                close()
+
+    async def _close_revoked(self) -> None:
+        """Finds what Redis did not tell us."""
+        if not any(self._closers):
+            self._unchecked.clear()
+            return
+        revocations = await self._core.tokens.revocations()
+        doubtful, self._unchecked = self._unchecked, set()
+        if revocations != self._revocations_seen:
+            doubtful = set(filter(None, self._closers))
+        # If the query fails, the next round checks every token.
+        self._revocations_seen = -1
+        if doubtful:
+            self._close(await self._core.tokens.revoked_among(doubtful))
+        self._revocations_seen = revocations
