@@ -14,9 +14,12 @@ from podium.services.installed import installed_games
 from podium.services.lobby.matchmaking import Matchmaking
 from podium.services.proofs.exports import Exports
 from podium.services.proofs.public_log import PublicLog
+from podium.services.push.championship_news import ChampionshipNews
+from podium.services.push.inboxes import Inboxes
 from podium.services.push.listeners import Listeners
 from podium.services.push.news import News
 from podium.services.push.presence import Presence
+from podium.services.push.results import Results
 from podium.services.refusals import Unavailable
 from podium.services.runtime.background import repeat
 from podium.services.runtime.database import Database, migrate, open_database
@@ -32,15 +35,25 @@ class Node(Core):
         self, settings: Settings, registry: Registry, database: Database, installation: str
     ) -> None:
         super().__init__(settings, registry, database, installation)
-        self.listeners = Listeners(self)
+        self.listeners = Listeners(settings, self.bus, self.tokens)
         self.limits = Limits(self)
-        self.presence = Presence(self)
-        self.public_log = PublicLog(self)
-        self.exports = Exports(self, self.public_log)
+        self.presence = Presence(database)
+        self.public_log = PublicLog(database, settings)
+        self.exports = Exports(database, self.ledger, self.follower, registry, self.public_log)
         self.accounts = Accounts(self)
         self.matchmaking = Matchmaking(self)
-        self.news = News(self)
         self.championships = Championships(self)
+        championship_news = ChampionshipNews(database, self.championships.writer, self.players)
+        inboxes = Inboxes(
+            database,
+            self.ledger,
+            self.bus,
+            self.follower,
+            self.store,
+            self.reader,
+            championship_news,
+        )
+        self.news = News(inboxes, Results(database, self.follower, self.reader))
         self.monitor = Monitor(self)
 
     async def prepare(self) -> None:

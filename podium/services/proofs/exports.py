@@ -16,25 +16,37 @@ from podium.domain.matches.commands import MatchCreated, MatchEnded, MatchStarte
 from podium.domain.matches.export import CollectionExport, ExportedMatch, MatchExport, Proof
 from podium.domain.records import JsonObject, Tagged
 from podium.domain.refusals import NotFound, NotNow
+from podium.domain.registry import Registry
 from podium.projections.projection import recorded
-from podium.services.core import Core
 from podium.services.proofs.finished_matches import FinishedFilter, finished_matches
 from podium.services.proofs.public_log import PublicLog
 from podium.services.refusals import UnknownRules
-from podium.services.storage.ledger import LAST_SEQ
+from podium.services.runtime.database import Database
+from podium.services.storage.follower import Follower
+from podium.services.storage.ledger import LAST_SEQ, Ledger
 
 Event = TypeVar("Event", bound=Tagged)
 
 
 class Exports:
-    def __init__(self, core: Core, log: PublicLog) -> None:
-        self._core = core
+    def __init__(
+        self,
+        database: Database,
+        ledger: Ledger,
+        follower: Follower,
+        registry: Registry,
+        log: PublicLog,
+    ) -> None:
+        self._database = database
+        self._ledger = ledger
+        self._follower = follower
+        self._registry = registry
         self._log = log
 
     async def of_match(self, match_id: str, wait: bool = True) -> MatchExport:
         """With `wait`, it waits briefly for its proofs."""
         ended = await self._ending(match_id)
-        stored = await self._core.ledger.read_all(match_stream(match_id))
+        stored = await self._ledger.read_all(match_stream(match_id))
         entries, seed = [each.sealed for each in stored], stored[0].seed or b""
         [created], last = _events(entries[0], MatchCreated), entries[-1]
         proof = await self._proof(last, wait)
@@ -51,7 +63,7 @@ class Exports:
     async def of_collection(
         self, player: str, until: int = LAST_SEQ, wait: bool = True
     ) -> CollectionExport:
-        found = await self._core.ledger.read_all(player_stream(player), until=until)
+        found = await self._ledger.read_all(player_stream(player), until=until)
         entries = [stored.sealed for stored in found]
         digests = {collection.decode_entry(entry.body).command.content for entry in entries}
         proof = await self._proof(entries[-1], wait) if entries else None
@@ -61,19 +73,19 @@ class Exports:
         self, wanted: FinishedFilter, min_position: int | None
     ) -> AsyncGenerator[MatchExport]:
         """Those that have finished by now, oldest first. A refusal comes before the first."""
-        await self._core.follower.settle(min_position)
+        await self._follower.settle(min_position)
         position = await self._log.settle()
-        await self._core.follower.settle(position)
+        await self._follower.settle(position)
         return self._each_finished(wanted, position)
 
     async def _each_finished(
         self, wanted: FinishedFilter, last_position: int
     ) -> AsyncGenerator[MatchExport]:
-        async for match_id in finished_matches(self._core.database, wanted, last_position):
+        async for match_id in finished_matches(self._database, wanted, last_position):
             yield await self.of_match(match_id, wait=False)
 
     async def _ending(self, match_id: str) -> MatchEnded:
-        last = await self._core.database.value(
+        last = await self._database.value(
             "select body from entries where stream = $1 order by seq desc limit 1",
             match_stream(match_id),
         )
@@ -89,7 +101,7 @@ class Exports:
         return await self._log.proof_of(leaves[-1], wait) if leaves else None
 
     async def _documents(self, digests: Iterable[str]) -> dict[str, JsonObject]:
-        rows = await self._core.database.fetch(
+        rows = await self._database.fetch(
             "select digest, body from content where digest = any ($1) order by 1", list(digests)
         )
         return {row[0]: msgspec.json.decode(row[1]) for row in rows}
@@ -100,7 +112,7 @@ class Exports:
         started = next((e for entry in entries for e in _events(entry, MatchStarted)), None)
         if started is None:
             return {}
-        edition = self._core.registry.find(created.game, created.rules)
+        edition = self._registry.find(created.game, created.rules)
         if edition is None:
             raise UnknownRules(created.game, created.rules)
         collections = {}

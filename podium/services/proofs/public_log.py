@@ -7,7 +7,6 @@ from podium.domain.log.leaves import Leaf
 from podium.domain.log.tree import Plan, consistency_plan, inclusion_plan
 from podium.domain.matches.export import Proof
 from podium.domain.refusals import Malformed
-from podium.services.core import Core
 from podium.services.proofs import log_signing, log_tree
 from podium.services.proofs.audits import Audits
 from podium.services.proofs.log_keys import KeyFolder, KeyTrouble
@@ -15,7 +14,9 @@ from podium.services.proofs.log_tree import LogState
 from podium.services.refusals import Unavailable
 from podium.services.runtime.background import repeat
 from podium.services.runtime.batcher import Batcher
+from podium.services.runtime.database import Database
 from podium.services.runtime.logs import log
+from podium.services.settings import Settings
 
 _POLL_SECONDS = 1
 _PATIENCE_SECONDS = 3
@@ -23,9 +24,9 @@ _OTHERS_POLL_SECONDS = 0.1
 
 
 class PublicLog:
-    def __init__(self, core: Core) -> None:
-        self._database = core.database
-        self._settings = core.settings
+    def __init__(self, database: Database, settings: Settings) -> None:
+        self._database = database
+        self._settings = settings
         # None on a node that only serves what others sign.
         self._folder: KeyFolder | None = None
         self._steps = Batcher(self._step)

@@ -8,9 +8,10 @@ from podium.domain.ledger.entry import stream_id
 from podium.domain.records import Record
 from podium.projections import championships as projection
 from podium.projections.projection import Recorded
+from podium.services.accounts.players import Players
 from podium.services.championships.championship_views import ChampionshipView, championship_view
 from podium.services.championships.championship_writer import ChampionshipWriter
-from podium.services.core import Core
+from podium.services.runtime.database import Database
 
 # Anyone can invite a player, so a stream opens with the newest of them only.
 RECALLED_CHAMPIONSHIPS = 200
@@ -24,12 +25,15 @@ class ChampionshipNotice(Record, frozen=True):
 
 
 class ChampionshipNews:
-    def __init__(self, core: Core) -> None:
-        self._core = core
-        self._ledger = ChampionshipWriter(core)
+    def __init__(
+        self, database: Database, championships: ChampionshipWriter, players: Players
+    ) -> None:
+        self._database = database
+        self._championships = championships
+        self._players = players
 
     async def open_or_changed(self, player: str, since: int) -> list[str]:
-        async with self._core.database.connection() as connection:
+        async with self._database.connection() as connection:
             return await projection.open_or_changed(
                 connection, player, since, RECALLED_CHAMPIONSHIPS
             )
@@ -37,7 +41,7 @@ class ChampionshipNews:
     async def concerned_by(self, entries: Sequence[Recorded]) -> set[tuple[str, str]]:
         """Each championship that these entries change, with each player in it or just gone."""
         actors = {(stream_id(e.stream), e.actor) for e in entries if e.stream.startswith(_PREFIX)}
-        changed = [await self._ledger.current(each) for each in dict(actors)]
+        changed = [await self._championships.current(each) for each in dict(actors)]
         return actors | {
             (championship.id, player)
             for championship in changed
@@ -46,7 +50,7 @@ class ChampionshipNews:
         }
 
     async def notice(self, championship_id: str, player: str) -> ChampionshipNotice:
-        (championship, position), _ = await self._ledger.read(championship_id)
-        names = await self._core.players.names(championship.people())
+        (championship, position), _ = await self._championships.read(championship_id)
+        names = await self._players.names(championship.people())
         table = standings(championship)
         return ChampionshipNotice(championship_view(championship, table, position, player, names))

@@ -11,14 +11,17 @@ from podium.domain.matches import commands as c
 from podium.domain.matches.seats import InviteSeat
 from podium.projections import match_list
 from podium.projections.projection import Recorded
-from podium.services.core import Core
-from podium.services.matches.match_store import Snapshot
+from podium.services.matches.match_reader import MatchReader
+from podium.services.matches.match_store import MatchStore, Snapshot
 from podium.services.push.championship_news import ChampionshipNews
 from podium.services.push.inbox import Inbox, MatchNotice, Standing, standing_in, tidings
 from podium.services.push.watching import Push
 from podium.services.refusals import UnknownRules
 from podium.services.runtime.background import repeat
-from podium.services.storage.follower import milestones
+from podium.services.runtime.bus import Bus
+from podium.services.runtime.database import Database
+from podium.services.storage.follower import Follower, milestones
+from podium.services.storage.ledger import Ledger
 
 # A client that resumes hears of the endings it missed among this many of its newest matches.
 RECALLED_MATCHES = 200
@@ -29,9 +32,23 @@ _BATCH = 500
 
 
 class Inboxes:
-    def __init__(self, core: Core) -> None:
-        self._core = core
-        self._championships = ChampionshipNews(core)
+    def __init__(
+        self,
+        database: Database,
+        ledger: Ledger,
+        bus: Bus,
+        follower: Follower,
+        store: MatchStore,
+        reader: MatchReader,
+        championships: ChampionshipNews,
+    ) -> None:
+        self._database = database
+        self._ledger = ledger
+        self._bus = bus
+        self._follower = follower
+        self._store = store
+        self._reader = reader
+        self._championships = championships
         self._of_player: dict[str, set[Inbox]] = {}
         self._of_match: dict[str, set[Inbox]] = {}
         self._unsubscribes: dict[str, Callable[[], None]] = {}
@@ -64,11 +81,11 @@ class Inboxes:
 
     async def _open(self, inbox: Inbox) -> int:
         """Marks as unread all that may matter up to the position returned."""
-        last = await self._core.ledger.last_position()
+        last = await self._ledger.last_position()
         if self._position is None:
             self._position = last
-        await self._core.follower.settle(last)
-        async with self._core.database.connection() as connection:
+        await self._follower.settle(last)
+        async with self._database.connection() as connection:
             listings = await match_list.unfinished(connection, inbox.player)
         matches = [listing.id for listing in listings if inbox.player in listing.people()]
         # Also for a new stream: a match may have ended since `last` was read.
@@ -81,7 +98,7 @@ class Inboxes:
         return last
 
     async def _changed_since(self, inbox: Inbox) -> list[str]:
-        rows = await self._core.database.fetch(
+        rows = await self._database.fetch(
             "select match from (select match from match_players where player = $1"
             "  order by position desc limit $3) newest"
             " where $2 < (select position from entries where stream = 'match:' || match"
@@ -103,7 +120,7 @@ class Inboxes:
             held = Push("championship", msgspec.json.encode(news), inbox.resume_id)
         for match_id in sorted(unread):
             try:
-                snapshot = await self._core.store.current(match_id)
+                snapshot = await self._store.current(match_id)
             except UnknownRules:
                 inbox.skipped_at = inbox.resume_id
                 continue
@@ -111,7 +128,7 @@ class Inboxes:
             for tiding in tidings(await self._last_told(inbox, snapshot), now, opening):
                 if held:
                     yield held
-                notice = MatchNotice(await self._core.reader.show(snapshot, inbox.player))
+                notice = MatchNotice(await self._reader.show(snapshot, inbox.player))
                 held = Push(tiding, msgspec.json.encode(notice), inbox.resume_id)
             inbox.told[match_id] = now
             if not now.live and snapshot.position <= reached and match_id not in inbox.unread:
@@ -126,21 +143,19 @@ class Inboxes:
         if match.id in inbox.told:
             return inbox.told[match.id]
         if present.position > inbox.position:
-            seq = await self._core.database.value(
+            seq = await self._database.value(
                 "select max(seq) from entries where stream = $1 and position <= $2",
                 *(match.head.stream, inbox.position),
             )
             if seq is None:
                 return Standing()
-            match = (await self._core.store.at(match.id, seq)).match
+            match = (await self._store.at(match.id, seq)).match
         return standing_in(match, inbox.player)
 
     def _mark(self, inbox: Inbox, match_id: str) -> None:
         if match_id not in self._of_match:
             self._of_match[match_id] = set()
-            self._unsubscribes[match_id] = self._core.bus.subscribe(
-                match_stream(match_id), self._hurry
-            )
+            self._unsubscribes[match_id] = self._bus.subscribe(match_stream(match_id), self._hurry)
         self._of_match[match_id].add(inbox)
         inbox.watched.add(match_id)
         inbox.unread.add(match_id)
@@ -168,10 +183,10 @@ class Inboxes:
             self._position = None
         if (after := self._position) is None:
             return
-        last = await self._core.ledger.last_position()
+        last = await self._ledger.last_position()
         if last <= after:
             return
-        async with self._core.database.connection() as connection:
+        async with self._database.connection() as connection:
             entries = await milestones(connection, after, _BATCH)
         if len(entries) == _BATCH:
             last = entries[-1].position
@@ -179,7 +194,7 @@ class Inboxes:
         entries = [each for each in entries if each.position <= last]
         concerned = await self._championships.concerned_by(entries)
         # Nothing waits after this, so a reader sees the marks and the new position together.
-        for stream in await self._core.ledger.streams_written(after, last):
+        for stream in await self._ledger.streams_written(after, last):
             for inbox in self._of_match.get(stream_id(stream), ()):
                 self._mark(inbox, stream_id(stream))
         for championship_id, player in concerned:

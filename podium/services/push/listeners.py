@@ -5,13 +5,14 @@ from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from contextlib import ExitStack, asynccontextmanager, contextmanager
 
 from podium.services.accounts.rates import network_of
-from podium.services.accounts.tokens import REVOKED, Caller
+from podium.services.accounts.tokens import REVOKED, Caller, Tokens
 from podium.services.clock import now
-from podium.services.core import Core
 from podium.services.push.listener_counts import ListenerCounts
 from podium.services.refusals import TooMany, Unavailable
 from podium.services.runtime import metrics
 from podium.services.runtime.background import repeat
+from podium.services.runtime.bus import Bus
+from podium.services.settings import Settings
 
 Close = Callable[[], object]
 
@@ -21,22 +22,23 @@ _POLL_SECONDS = 1
 
 
 class Listeners:
-    def __init__(self, core: Core) -> None:
-        self._core = core
-        self._counts = ListenerCounts(core.bus)
+    def __init__(self, settings: Settings, bus: Bus, tokens: Tokens) -> None:
+        self._settings = settings
+        self._tokens = tokens
+        self._counts = ListenerCounts(bus)
         # By token id; spectators' streams are under None.
         self._closers: dict[str | None, dict[object, Close]] = {}
         # A token can be revoked between its check and the start of its stream.
         self._unchecked: set[str] = set()
         self._revocations_seen = -1
         self.closing = False
-        core.bus.subscribe(REVOKED, lambda ids: self._close(ids.decode().split()))
+        bus.subscribe(REVOKED, lambda ids: self._close(ids.decode().split()))
 
     @asynccontextmanager
     async def hold(self, caller: Caller | None, address: str, close: Close) -> AsyncIterator[None]:
         """Counts a stream as open, or refuses it. `close` is called when it must end."""
         with ExitStack() as held:
-            if self._core.settings.rate_limits == "on":
+            if self._settings.rate_limits == "on":
                 await self._count(caller, address, held)
             if self.closing:
                 raise Unavailable("shutting_down", "This node is stopping: connect again.")
@@ -56,7 +58,7 @@ class Listeners:
         )
 
     async def _count(self, caller: Caller | None, address: str, held: ExitStack) -> None:
-        limit = self._core.settings.max_open_streams
+        limit = self._settings.max_open_streams
         if caller:
             holder, who = caller.player, "A player"
         else:
@@ -92,12 +94,12 @@ class Listeners:
         if not any(self._closers):
             self._unchecked.clear()
             return
-        revocations = await self._core.tokens.revocations()
+        revocations = await self._tokens.revocations()
         doubtful, self._unchecked = self._unchecked, set()
         if revocations != self._revocations_seen:
             doubtful = set(filter(None, self._closers))
         # If the query fails, the next round checks every token.
         self._revocations_seen = -1
         if doubtful:
-            self._close(await self._core.tokens.revoked_among(doubtful))
+            self._close(await self._tokens.revoked_among(doubtful))
         self._revocations_seen = revocations

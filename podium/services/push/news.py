@@ -2,15 +2,14 @@
 
 import asyncio
 
-from podium.services.core import Core
 from podium.services.push.inboxes import Inboxes
 from podium.services.push.results import Results
 
 
 class News:
-    def __init__(self, core: Core) -> None:
-        self.inboxes = Inboxes(core)
-        self.results = Results(core)
+    def __init__(self, inboxes: Inboxes, results: Results) -> None:
+        self.inboxes = inboxes
+        self.results = results
 
     async def run(self) -> None:
         await asyncio.gather(self.inboxes.run(), self.results.run())

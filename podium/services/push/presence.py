@@ -13,10 +13,10 @@ from msgspec.structs import replace
 
 from podium.projections.projection import Connection
 from podium.services.clock import new_id
-from podium.services.core import Core
 from podium.services.matches.match_views import MatchView
 from podium.services.runtime.background import repeat
 from podium.services.runtime.batcher import Batcher
+from podium.services.runtime.database import Database
 
 _RENEW_SECONDS = 2
 _LEASE_SECONDS = 6
@@ -42,8 +42,8 @@ class _Watcher:
 
 
 class Presence:
-    def __init__(self, core: Core) -> None:
-        self._database = core.database
+    def __init__(self, database: Database) -> None:
+        self._database = database
         self._node = new_id()
         self._streams: Counter[Place] = Counter()
         self._unsaved: set[Place] = set()

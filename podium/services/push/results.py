@@ -15,11 +15,12 @@ from podium.projections import charts
 from podium.projections.charts import ChartRow
 from podium.projections.match_list import Listing
 from podium.projections.projection import Connection
-from podium.services.core import Core
+from podium.services.matches.match_reader import MatchReader
 from podium.services.matches.match_views import MatchSummary
 from podium.services.push.watching import Push
 from podium.services.runtime.background import Bell, repeat
-from podium.services.storage.follower import milestones
+from podium.services.runtime.database import Database
+from podium.services.storage.follower import Follower, milestones
 
 _RECENT = 256
 _POLL_SECONDS = 0.1
@@ -46,8 +47,10 @@ class _Told(NamedTuple):
 
 
 class Results:
-    def __init__(self, core: Core) -> None:
-        self._core = core
+    def __init__(self, database: Database, follower: Follower, reader: MatchReader) -> None:
+        self._database = database
+        self._follower = follower
+        self._reader = reader
         self._listeners = 0
         # `_recent` holds every result after the position `_since`, up to `_until`.
         self._recent: deque[_Told] = deque()
@@ -59,10 +62,10 @@ class Results:
 
     async def follow(self, after: int, game: str | None) -> AsyncGenerator[Push]:
         """Every result after a position. A listener that falls behind reads from Postgres."""
-        await self._core.follower.settle()
+        await self._follower.settle()
         if not self._listeners:
             self._recent.clear()
-            self._since = self._until = self._core.follower.position
+            self._since = self._until = self._follower.position
         self._listeners += 1
         # What was encoded before this listener came may hold a name that has since been erased.
         joined = self._until
@@ -86,8 +89,8 @@ class Results:
 
     async def _advance(self) -> None:
         """Asks Postgres nothing until the projections have moved."""
-        while self._listeners and (start := self._until) < self._core.follower.position:
-            found, reached = await self._read(start, self._core.follower.position)
+        while self._listeners and (start := self._until) < self._follower.position:
+            found, reached = await self._read(start, self._follower.position)
             if self._until != start:
                 continue
             self._recent.extend(found)
@@ -99,7 +102,7 @@ class Results:
 
     async def _read(self, after: int, until: int) -> tuple[list[_Told], int]:
         """The next results up to a position that has been projected, and how far they reach."""
-        async with self._core.database.connection() as connection:
+        async with self._database.connection() as connection:
             entries = [e for e in await milestones(connection, after) if e.position <= until]
             endings = {
                 stream_id(entry.stream): entry
@@ -112,7 +115,7 @@ class Results:
             listings = {row[0]: _decode_listing(row[1]) for row in rows}
             chart = await _chart_rows(connection, listings.values())
         found = []
-        for summary in await self._core.reader.summaries([listings[each] for each in endings]):
+        for summary in await self._reader.summaries([listings[each] for each in endings]):
             listing, entry = listings[summary.id], endings[summary.id]
             keys = [(summary.game, player) for player in _charted_players(listing)]
             moved = [chart[key] for key in keys if key in chart]

@@ -10,8 +10,6 @@ from click.testing import CliRunner
 
 from podium.cli import main
 from podium.domain.log.notes import Checkpoint, VerifierKey
-from podium.services.core import Core
-from podium.services.installed import installed_games
 from podium.services.proofs import public_log
 from podium.services.proofs.log_keys import KeyFolder, KeyTrouble, files_to_back_up
 from podium.services.proofs.public_log import PublicLog
@@ -32,7 +30,7 @@ async def log_on(url, folder, **settings):
         database_url=url, redis_url="redis://unused", data_dir=str(folder), **settings
     )
     async with open_database(url) as database:
-        log = PublicLog(Core(settings, installed_games(), database, "unused"))
+        log = PublicLog(database, settings)
         await log.prepare()
         yield log
 
