@@ -8,10 +8,14 @@ from functools import partial
 from podium.domain.registry import Registry
 from podium.services.accounts.accounts import Accounts
 from podium.services.accounts.limits import Limits
+from podium.services.championships.championship_engine import ChampionshipEngine
+from podium.services.championships.championship_writer import ChampionshipWriter
 from podium.services.championships.championships import Championships
 from podium.services.core import Core
 from podium.services.installed import installed_games
+from podium.services.lobby.matchmaker import Matchmaker
 from podium.services.lobby.matchmaking import Matchmaking
+from podium.services.lobby.rematches import Rematches
 from podium.services.proofs.exports import Exports
 from podium.services.proofs.public_log import PublicLog
 from podium.services.push.championship_news import ChampionshipNews
@@ -36,14 +40,27 @@ class Node(Core):
     ) -> None:
         super().__init__(settings, registry, database, installation)
         self.listeners = Listeners(settings, self.bus, self.tokens)
-        self.limits = Limits(self)
+        self.limits = Limits(settings, self.bus, database, self.follower, self.players)
         self.presence = Presence(database)
         self.public_log = PublicLog(database, settings)
         self.exports = Exports(database, self.ledger, self.follower, registry, self.public_log)
         self.accounts = Accounts(self)
-        self.matchmaking = Matchmaking(self)
-        self.championships = Championships(self)
-        championship_news = ChampionshipNews(database, self.championships.writer, self.players)
+        waiting_seconds = settings.waiting_seconds
+        self.matchmaking = Matchmaking(
+            database, self.follower, self.writer, self.limits, waiting_seconds
+        )
+        self.rematches = Rematches(database, self.ledger, self.store, self.reader, self.writer)
+        matchmaker = Matchmaker(database, self.ledger, self.writer, self.limits)
+        self.due_work.handlers["queue"] = matchmaker.work
+        championship_writer = ChampionshipWriter(self.ledger, database, self.players, self.writer)
+        self.championship_engine = engine = ChampionshipEngine(
+            database, self.follower, self.store, self.writer, championship_writer, waiting_seconds
+        )
+        self.due_work.handlers["championship"] = engine.work
+        self.championships = Championships(
+            settings, database, self.players, championship_writer, engine
+        )
+        championship_news = ChampionshipNews(database, championship_writer, self.players)
         inboxes = Inboxes(
             database,
             self.ledger,
@@ -76,7 +93,7 @@ class Node(Core):
             self.accounts.run(),
             self.matchmaking.run(),
             self.news.run(),
-            self.championships.run(),
+            self.championship_engine.run(),
             self.monitor.run(),
             repeat("old keys", partial(forget_old_keys, self.database), _TIDY_SECONDS),
         ]

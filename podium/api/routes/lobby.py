@@ -45,7 +45,7 @@ async def ask_for_rematch(call: Call, match_id: str, body: OptionalEntropy) -> M
     The first to ask creates the new match, which invites the other people. Whoever asks after
     that takes their seat in the same match.
     """
-    snapshot = await call.node.matchmaking.rematches.ask(
+    snapshot = await call.node.rematches.ask(
         match_id, call.player, body.entropy, call.idempotency_key, room_for_a_match(call)
     )
     return await call.node.reader.show(snapshot, call.player)

@@ -4,11 +4,15 @@ import asyncio
 from weakref import WeakValueDictionary
 
 from podium.projections import match_list
+from podium.services.accounts.players import Players
 from podium.services.accounts.rates import Rates, network_of
 from podium.services.accounts.tokens import Caller, unknown_token
-from podium.services.core import Core
 from podium.services.refusals import TooMany
 from podium.services.runtime.background import repeat
+from podium.services.runtime.bus import Bus
+from podium.services.runtime.database import Database
+from podium.services.settings import Settings
+from podium.services.storage.follower import Follower
 
 _TIDY_SECONDS = 30
 _LONGEST_TURN_SECONDS = 2
@@ -16,11 +20,15 @@ _LONGEST_QUEUE_SECONDS = 15
 
 
 class Limits:
-    def __init__(self, core: Core) -> None:
-        self._core = core
-        self._settings = core.settings
-        self._on = core.settings.rate_limits == "on"
-        self._rates = Rates(core.bus)
+    def __init__(
+        self, settings: Settings, bus: Bus, database: Database, follower: Follower, players: Players
+    ) -> None:
+        self._settings = settings
+        self._database = database
+        self._follower = follower
+        self._players = players
+        self._on = settings.rate_limits == "on"
+        self._rates = Rates(bus)
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def run(self) -> None:
@@ -49,12 +57,12 @@ class Limits:
                 detail = f"You may have {limit} open matches: finish, leave or abort one first."
                 raise TooMany("too_many_matches", detail, retry_after_s=60)
         # The token was checked before the body arrived, which a client can put off for any time.
-        if player not in await self._core.players.names([player]):
+        if player not in await self._players.names([player]):
             raise unknown_token()
 
     async def _open_matches(self, player: str) -> int:
-        await self._core.follower.settle()
-        async with self._core.database.connection() as connection:
+        await self._follower.settle()
+        async with self._database.connection() as connection:
             listings = await match_list.unfinished(connection, player)
         return sum(each.creator == player or player in each.players for each in listings)
 

@@ -15,9 +15,12 @@ from podium.domain.matches.commands import Resign
 from podium.domain.refusals import NotNow
 from podium.services.championships.championship_writer import ChampionshipWriter
 from podium.services.clock import now, stamp
-from podium.services.core import Core
+from podium.services.matches.match_store import MatchStore
+from podium.services.matches.match_writer import MatchWriter
 from podium.services.runtime.background import repeat
+from podium.services.runtime.database import Database
 from podium.services.storage.due_work import schedule
+from podium.services.storage.follower import Follower
 from podium.services.storage.ledger import Conflict
 
 _REST_SECONDS = 0.1
@@ -36,10 +39,21 @@ _CALLED_FOR = (
 
 
 class ChampionshipEngine:
-    def __init__(self, core: Core, writer: ChampionshipWriter) -> None:
-        self._core = core
+    def __init__(
+        self,
+        database: Database,
+        follower: Follower,
+        match_store: MatchStore,
+        match_writer: MatchWriter,
+        writer: ChampionshipWriter,
+        waiting_seconds: int,
+    ) -> None:
+        self._database = database
+        self._follower = follower
+        self._match_store = match_store
+        self._match_writer = match_writer
         self._writer = writer
-        core.due_work.handlers[KIND] = self._work
+        self._waiting_seconds = waiting_seconds
 
     async def run(self) -> None:
         await repeat("championships", self._summon, _REST_SECONDS)
@@ -54,13 +68,13 @@ class ChampionshipEngine:
     async def _resign(self, match_id: str, player: str, seat: int) -> None:
         # Refused if they have resigned already, or the match is over.
         with suppress(NotNow):
-            await self._core.writer.submit(match_id, player, lambda _: Resign(seat))
+            await self._match_writer.submit(match_id, player, lambda _: Resign(seat))
 
     async def _summon(self) -> None:
         """Makes due the championships that have a match to score or an erased player."""
-        follower = self._core.follower
+        follower = self._follower
         seen = follower.position
-        async with self._core.database.connection() as connection:
+        async with self._database.connection() as connection:
             # One row a commit: holding several could deadlock with the ledger's group commit.
             for row in await connection.fetch(_CALLED_FOR, f"{KIND}:", now()):
                 await schedule(connection, row[0], now())
@@ -69,7 +83,7 @@ class ChampionshipEngine:
                 async with asyncio.timeout(_QUIET_SECONDS):
                     await follower.advanced.wait()
 
-    async def _work(self, championship_id: str) -> datetime | None:
+    async def work(self, championship_id: str) -> datetime | None:
         championship = await self._writer.current(championship_id)
         while not championship.over:
             await self.resign_the_withdrawn(championship)
@@ -87,7 +101,7 @@ class ChampionshipEngine:
         if (expiry := self._expiry(championship)) and expiry <= now():
             return referee.execute(championship, ENGINE, c.Abort(), stamp())
         for fixture in championship.in_play():
-            played = await self._core.store.current(championship.meetings[fixture].match or "")
+            played = await self._match_store.current(championship.meetings[fixture].match or "")
             if cited := citation_of(played.match):
                 return referee.execute(championship, ENGINE, c.Score(fixture, cited), stamp())
         return None
@@ -95,5 +109,5 @@ class ChampionshipEngine:
     def _expiry(self, championship: Championship) -> datetime | None:
         if championship.status != "waiting":
             return None
-        seconds = self._core.settings.waiting_seconds
+        seconds = self._waiting_seconds
         return datetime.fromisoformat(later(championship.created_at, seconds))

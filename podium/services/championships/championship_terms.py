@@ -13,12 +13,11 @@ from podium.domain.ledger.canonical import in_stored_order
 from podium.domain.matches.commands import DAY_SECONDS, Clock
 from podium.domain.matches.game import HISTORICAL, Edition
 from podium.domain.matches.referee import plain, settle_options
-from podium.domain.matches.seats import HistoricalSeat, Id, InviteSeat, OpenSeat, Seat, is_automatic
+from podium.domain.matches.seats import HistoricalSeat, Id, OpenSeat, Seat, is_automatic
 from podium.domain.records import JsonObject, Record
 from podium.domain.refusals import Malformed
-from podium.services.core import Core
 from podium.services.installed import seed_library
-from podium.services.matches.match_writer import NewMatch
+from podium.services.matches.match_writer import MatchWriter, NewMatch
 from podium.services.shapes import GameOptions
 
 DEFAULT_POINTS = {"series": (25, 18, 15, 12, 10, 8, 6, 4, 2, 1), "round_robin": (2, 0)}
@@ -52,12 +51,12 @@ class NewChampionship(Record, frozen=True):
     clock: Clock | None = None
 
 
-async def settle_terms(core: Core, creator: str, request: NewChampionship) -> c.Terms:
-    edition = core.writer.edition_of(request.game)
-    await _check_invitees(core, request.entrants)
+async def settle_terms(writer: MatchWriter, creator: str, request: NewChampionship) -> c.Terms:
+    edition = writer.edition_of(request.game)
+    await writer.check_invitees(request.entrants)
     form = _format(edition, request)
     rounds = _rounds(edition, request, form)
-    entrants, drivers = await _with_drivers(core, creator, edition, request.entrants, rounds[0])
+    entrants, drivers = await _with_drivers(writer, creator, edition, request.entrants, rounds[0])
     needs_clock = request.rated or count_people(entrants) > 1
     return c.Terms(
         game=edition.id,
@@ -72,7 +71,7 @@ async def settle_terms(core: Core, creator: str, request: NewChampionship) -> c.
     )
 
 
-async def rehearse(core: Core, championship: Championship) -> None:
+async def rehearse(writer: MatchWriter, championship: Championship) -> None:
     """Raises the refusal that any of its matches would get. Nothing is stored."""
     terms, tried = championship.terms, []
     for meeting in championship.meetings:
@@ -83,7 +82,7 @@ async def rehearse(core: Core, championship: Championship) -> None:
         options = terms.rounds[meeting.round].options
         if (options, set(seats)) not in tried:
             tried.append((options, set(seats)))
-            await core.writer.draft(championship.creator, NewMatch(terms.game, seats, options))
+            await writer.draft(championship.creator, NewMatch(terms.game, seats, options))
 
 
 def _format(edition: Edition, request: NewChampionship) -> c.Format:
@@ -115,7 +114,7 @@ def _tour(edition: Edition, unset: set[str]) -> list[JsonObject]:
 
 
 async def _with_drivers(
-    core: Core, creator: str, edition: Edition, entrants: Sequence[Seat], first: c.Round
+    writer: MatchWriter, creator: str, edition: Edition, entrants: Sequence[Seat], first: c.Round
 ) -> tuple[tuple[Seat, ...], dict[str, str]]:
     """The game itself picks the unnamed drivers, in a match that is never stored."""
     historical = [n for n, seat in enumerate(entrants) if isinstance(seat, HistoricalSeat)]
@@ -127,18 +126,9 @@ async def _with_drivers(
         raise Malformed(f"{edition.name} takes {edition.max_seats} historical drivers at most.")
     seats = [entrants[number] for number in historical]
     seats += [HistoricalSeat()] * (edition.min_seats - len(seats))
-    steps = await core.writer.draft(creator, NewMatch(edition.id, tuple(seats), first.options))
+    steps = await writer.draft(creator, NewMatch(edition.id, tuple(seats), first.options))
     settled, names = list(entrants), {}
     for seat, number in enumerate(historical):
         if persona := edition.persona(steps[-1].match.state, seat):
             settled[number], names[persona.id] = HistoricalSeat(persona.id), persona.name
     return tuple(settled), names
-
-
-async def _check_invitees(core: Core, entrants: Sequence[Seat]) -> None:
-    invited = [seat.player for seat in entrants if isinstance(seat, InviteSeat)]
-    names = await core.players.names(invited)
-    for player in invited:
-        if player not in names:
-            detail = f"There is no player {player!r}. Find an id with `GET /v1/players?name=`."
-            raise Malformed(detail, "unknown_player")

@@ -19,15 +19,16 @@ from podium.domain.matches import commands as match_commands
 from podium.domain.matches.referee import Step
 from podium.domain.matches.seats import InviteSeat
 from podium.domain.refusals import Malformed, NotFound, Refusal
+from podium.services.accounts.players import Players
 from podium.services.championships import championship_plans as plans
 from podium.services.championships.championship_terms import NewChampionship, rehearse, settle_terms
 from podium.services.clock import new_id, now, stamp
-from podium.services.core import Core
-from podium.services.matches.match_writer import Guard, NewMatch
+from podium.services.matches.match_writer import Guard, MatchWriter, NewMatch
 from podium.services.refusals import overloaded
+from podium.services.runtime.database import Database
 from podium.services.runtime.logs import log
 from podium.services.storage.idempotency import IdempotencyKey, first_use
-from podium.services.storage.ledger import LAST_SEQ, Conflict, Pending, Write
+from podium.services.storage.ledger import LAST_SEQ, Conflict, Ledger, Pending, Write
 
 # Builds a player's command for the championship as it now stands, or raises a refusal.
 Plan = Callable[[Championship, str], c.Command]
@@ -45,13 +46,18 @@ class Written(NamedTuple):
 
 
 class ChampionshipWriter:
-    def __init__(self, core: Core) -> None:
-        self._core = core
+    def __init__(
+        self, ledger: Ledger, database: Database, players: Players, match_writer: MatchWriter
+    ) -> None:
+        self._ledger = ledger
+        self._database = database
+        self._players = players
+        self._match_writer = match_writer
 
     async def read(
         self, championship_id: str, until: int = LAST_SEQ
     ) -> tuple[Written, list[Sealed]]:
-        stored = await self._core.ledger.read_all(championship_stream(championship_id), until=until)
+        stored = await self._ledger.read_all(championship_stream(championship_id), until=until)
         if not stored:
             raise no_such_championship()
         entries = [each.sealed for each in stored]
@@ -69,9 +75,9 @@ class ChampionshipWriter:
         guard: Guard,
     ) -> Written:
         async def attempt() -> Written:
-            command = c.Create(await settle_terms(self._core, creator, request))
+            command = c.Create(await settle_terms(self._match_writer, creator, request))
             ruling = referee.open_championship(new_id(), creator, command, stamp())
-            await rehearse(self._core, ruling.championship)
+            await rehearse(self._match_writer, ruling.championship)
             return await self.store(None, ruling, idempotency_key)
 
         return await self._until_stored(attempt, idempotency_key, guard)
@@ -104,7 +110,7 @@ class ChampionshipWriter:
             rulings.append(referee.execute(latest, ENGINE, c.Abort(), stamp()))
         begun, matches = await self._begin_matches(rulings[-1].championship)
         rulings += begun
-        writes = [self._core.writer.write_for(None, steps, None) for steps in matches]
+        writes = [self._match_writer.write_for(None, steps, None) for steps in matches]
         entries = [pending for write in writes for pending in write.entries]
         previous = before.head.hash if before else NO_HASH
         for each in rulings:
@@ -114,12 +120,12 @@ class ChampionshipWriter:
             previous = each.sealed.hash
         due = {subject: at for write in writes for subject, at in write.due.items()}
         due[ruling.sealed.stream] = now()
-        positions = await self._core.ledger.append(Write(entries, due, idempotency_key))
+        positions = await self._ledger.append(Write(entries, due, idempotency_key))
         return Written(rulings[-1].championship, positions[-1])
 
     async def exits_of_the_erased(self, championship: Championship) -> list[Ruling]:
         people = sorted({championship.creator, *filter(None, championship.people())})
-        names = await self._core.players.names(people)
+        names = await self._players.names(people)
         rulings = []
         for player in (player for player in people if player not in names):
             while not championship.over and (command := plans.way_out(championship, player)):
@@ -148,14 +154,14 @@ class ChampionshipWriter:
         terms, field = championship.terms, championship.field(fixture)
         seats = seats_of(championship, field)
         options = terms.rounds[championship.meetings[fixture].round].options
-        self._core.writer.require_rules_for(terms.game, options)
+        self._match_writer.require_rules_for(terms.game, options)
         joins = [
             (seat.player, match_commands.Join(number))
             for number, seat in enumerate(seats)
             if isinstance(seat, InviteSeat)
         ]
         request = NewMatch(terms.game, seats, options, terms.rated, terms.clock)
-        return await self._core.writer.draft(host_of(championship, field), request, joins)
+        return await self._match_writer.draft(host_of(championship, field), request, joins)
 
     async def _until_stored(
         self,
@@ -180,7 +186,7 @@ class ChampionshipWriter:
     async def _first_reply(self, idempotency_key: IdempotencyKey | None) -> Written | None:
         if idempotency_key is None:
             return None
-        async with self._core.database.connection() as connection:
+        async with self._database.connection() as connection:
             first = await first_use(connection, idempotency_key)
         return (await self.read(stream_id(first["stream"]), first["seq"]))[0] if first else None
 

@@ -7,6 +7,7 @@ from podium.domain.championships.standings import standings
 from podium.domain.refusals import NotNow
 from podium.projections import championships as projection
 from podium.services.accounts.limits import Limits
+from podium.services.accounts.players import Players
 from podium.services.championships import championship_plans as plans
 from podium.services.championships.championship_engine import ChampionshipEngine
 from podium.services.championships.championship_views import (
@@ -20,10 +21,11 @@ from podium.services.championships.championship_writer import (
     Written,
     no_such_championship,
 )
-from podium.services.core import Core
 from podium.services.cursors import page_of, position_in
 from podium.services.proofs.exports import Exports
 from podium.services.refusals import TooMany
+from podium.services.runtime.database import Database
+from podium.services.settings import Settings
 from podium.services.shapes import Page
 from podium.services.storage.idempotency import IdempotencyKey
 
@@ -34,19 +36,25 @@ MAX_EXPORTED_BYTES = 60_000_000
 
 
 class Championships:
-    def __init__(self, core: Core) -> None:
-        self._core = core
-        self.writer = ChampionshipWriter(core)
-        self._engine = ChampionshipEngine(core, self.writer)
-
-    async def run(self) -> None:
-        await self._engine.run()
+    def __init__(
+        self,
+        settings: Settings,
+        database: Database,
+        players: Players,
+        writer: ChampionshipWriter,
+        engine: ChampionshipEngine,
+    ) -> None:
+        self._settings = settings
+        self._database = database
+        self._players = players
+        self._engine = engine
+        self.writer = writer
 
     async def check_room(self, limits: Limits, player: str) -> None:
         """A championship that waits has no match yet, so they have a limit of their own too."""
         await limits.check_open_matches(player)
-        if self._core.settings.rate_limits == "on":
-            async with self._core.database.connection() as connection:
+        if self._settings.rate_limits == "on":
+            async with self._database.connection() as connection:
                 count = await projection.count_open(connection, player)
             if count >= MAX_OPEN:
                 detail = f"You may have {MAX_OPEN} open championships: finish or leave one first."
@@ -64,26 +72,26 @@ class Championships:
 
     async def show(self, written: Written, viewer: str) -> ChampionshipView:
         championship, position = written
-        names = await self._core.players.names(championship.people())
+        names = await self._players.names(championship.people())
         return championship_view(championship, standings(championship), position, viewer, names)
 
     async def view(self, championship_id: str, viewer: str | None) -> ChampionshipView:
-        async with self._core.database.connection() as connection:
+        async with self._database.connection() as connection:
             found = await projection.with_table(connection, championship_id)
         if found is None:
             raise no_such_championship()
         (championship, _, position), table = found
-        names = await self._core.players.names(championship.people())
+        names = await self._players.names(championship.people())
         return championship_view(championship, table, position, viewer, names)
 
     async def list(
         self, wanted: projection.ChampionshipFilter, cursor: str | None, limit: int
     ) -> Page[ChampionshipSummary]:
-        async with self._core.database.connection() as connection:
+        async with self._database.connection() as connection:
             found = await projection.find(connection, wanted, position_in(cursor), limit + 1)
         page = page_of(found, limit, lambda listed: listed.position)
         shown = [listed.championship for listed in page.items]
-        names = await self._core.players.names(p for each in shown for p in each.people())
+        names = await self._players.names(p for each in shown for p in each.people())
         return Page([championship_summary(each, names) for each in shown], page.next)
 
     async def export(

@@ -14,11 +14,12 @@ from podium.domain.records import Record
 from podium.domain.refusals import Refusal
 from podium.services.accounts.limits import Limits
 from podium.services.clock import now
-from podium.services.core import Core
 from podium.services.lobby.queue_entries import Terms, decode_terms, seconds_since
-from podium.services.matches.match_writer import NewMatch
+from podium.services.matches.match_writer import MatchWriter, NewMatch
 from podium.services.refusals import Unavailable
+from podium.services.runtime.database import Database
 from podium.services.runtime.logs import log
+from podium.services.storage.ledger import Ledger
 
 _OLDEST_CONSIDERED = 1000
 _TABLES_A_ROUND = 8
@@ -33,13 +34,17 @@ class _Waiter(Record, frozen=True):
 
 
 class Matchmaker:
-    def __init__(self, core: Core, limits: Limits) -> None:
-        self._core = core
+    def __init__(
+        self, database: Database, ledger: Ledger, match_writer: MatchWriter, limits: Limits
+    ) -> None:
+        self._database = database
+        self._ledger = ledger
+        self._match_writer = match_writer
         self._limits = limits
 
     async def work(self, pool: str) -> datetime | None:
         """A handler of due work: says when the pool next needs a look."""
-        rows = await self._core.database.fetch(
+        rows = await self._database.fetch(
             "with lapsed as (update queue_entries set status = 'expired' where id = any (array("
             "  select id from queue_entries where pool = $1 and status = 'waiting'"
             "  and expires_at <= $2 for update skip locked)))"
@@ -54,7 +59,7 @@ class Matchmaker:
         if len(rows) < terms.seats:
             soonest: datetime = min(row["expires_at"] for row in rows)
             return soonest
-        self._core.writer.require_rules_for(terms.game, terms.options)
+        self._match_writer.require_rules_for(terms.game, terms.options)
         waiters = [_Waiter(r[0], r[1], r[2], seconds_since(r[3])) for r in rows]
         found = list(islice(tables(waiters, terms.seats), _TABLES_A_ROUND))
         # A task for each table, as the limit on open matches holds a player until the task ends.
@@ -86,7 +91,7 @@ class Matchmaker:
         seats: tuple[Seat, ...] = (MySeat(), *(InviteSeat(guest.player) for guest in guests))
         request = NewMatch(terms.game, seats, terms.options, terms.rated, terms.clock)
         joins = [(guest.player, c.Join(seat)) for seat, guest in enumerate(guests, start=1)]
-        return await self._core.writer.draft(host.player, request, joins)
+        return await self._match_writer.draft(host.player, request, joins)
 
     async def _fail(self, waiters: Sequence[_Waiter], error: Exception) -> None:
         if isinstance(error, Unavailable):
@@ -95,7 +100,7 @@ class Matchmaker:
             log.error("queue.failed", exc_info=error)
         code = error.code if isinstance(error, Refusal) else "internal_error"
         for waiter in waiters:
-            await self._core.database.fetch(
+            await self._database.fetch(
                 "update queue_entries set status = 'failed', failure = $2"
                 " where id = $1 and status = 'waiting'",
                 *(waiter.id, code),
@@ -104,7 +109,7 @@ class Matchmaker:
     async def _commit(self, table: list[_Waiter], steps: list[Step]) -> None:
         """Does nothing if someone has left meanwhile, or another node has seated them."""
         ids = [waiter.id for waiter in table]
-        async with self._core.ledger.transaction() as transaction:
+        async with self._ledger.transaction() as transaction:
             held = await transaction.connection.fetch(
                 "select from queue_entries where id = any ($1) and status = 'waiting'"
                 " and expires_at > $2 order by id for update",
@@ -115,4 +120,4 @@ class Matchmaker:
                     "update queue_entries set status = 'matched', match = $2 where id = any ($1)",
                     *(ids, steps[-1].match.id),
                 )
-                await transaction.append(self._core.writer.write_for(None, steps, None))
+                await transaction.append(self._match_writer.write_for(None, steps, None))

@@ -1,17 +1,16 @@
 """Finding opponents: the queue that pairs players by game and rating, and rematches."""
 
 from datetime import timedelta
-from typing import TYPE_CHECKING
 
 from podium.domain.ledger.canonical import canonical_json
 from podium.domain.matches.seats import Id
 from podium.domain.refusals import NotFound, NotNow
 from podium.projections.charts import rating_of
 from podium.projections.projection import Connection
+from podium.services.accounts.limits import Limits
 from podium.services.accounts.tokens import unknown_token
 from podium.services.clock import new_id, now
 from podium.services.cursors import key_in, page_of
-from podium.services.lobby.matchmaker import Matchmaker
 from podium.services.lobby.queue_entries import (
     SHOWN,
     NewQueueEntry,
@@ -19,24 +18,32 @@ from podium.services.lobby.queue_entries import (
     Terms,
     entry_from,
 )
-from podium.services.lobby.rematches import Rematches
+from podium.services.matches.match_writer import MatchWriter
 from podium.services.refusals import TooMany
 from podium.services.runtime.background import repeat
+from podium.services.runtime.database import Database
 from podium.services.shapes import Page
 from podium.services.storage import due_work
+from podium.services.storage.follower import Follower
 from podium.services.storage.idempotency import IdempotencyKey, at_most_once, first_use
-
-if TYPE_CHECKING:
-    from podium.services.node import Node
 
 _TIDY_SECONDS = 600
 
 
 class Matchmaking:
-    def __init__(self, core: "Node") -> None:
-        self._core = core
-        self.rematches = Rematches(core)
-        core.due_work.handlers["queue"] = Matchmaker(core, core.limits).work
+    def __init__(
+        self,
+        database: Database,
+        follower: Follower,
+        match_writer: MatchWriter,
+        limits: Limits,
+        waiting_seconds: int,
+    ) -> None:
+        self._database = database
+        self._follower = follower
+        self._match_writer = match_writer
+        self._limits = limits
+        self._waiting_seconds = waiting_seconds
 
     async def run(self) -> None:
         await repeat("old queue entries", self._forget_old_entries, _TIDY_SECONDS)
@@ -46,14 +53,14 @@ class Matchmaking:
     ) -> QueueEntry:
         terms = await self._settle(player, request)
         try:
-            await self._core.limits.check_open_matches(player)
+            await self._limits.check_open_matches(player)
         except TooMany:
             # The match that a first request led to must not bar its repeat.
-            async with self._core.database.connection() as connection:
+            async with self._database.connection() as connection:
                 if not (idempotency_key and await first_use(connection, idempotency_key)):
                     raise
-        await self._core.follower.settle()
-        async with self._core.database.transaction() as connection:
+        await self._follower.settle()
+        async with self._database.transaction() as connection:
             return await at_most_once(
                 connection,
                 idempotency_key,
@@ -62,7 +69,7 @@ class Matchmaking:
             )
 
     async def entry(self, player: str, entry_id: str) -> QueueEntry:
-        row = await self._core.database.row(
+        row = await self._database.row(
             f"select {SHOWN} from queue_entries where id = $1 and player = $2", entry_id, player
         )
         if row is None:
@@ -70,7 +77,7 @@ class Matchmaking:
         return entry_from(row)
 
     async def entries(self, player: str, cursor: str | None, limit: int) -> Page[QueueEntry]:
-        rows = await self._core.database.fetch(
+        rows = await self._database.fetch(
             f"select {SHOWN} from queue_entries where player = $1 and id < $2"
             " order by id desc limit $3",
             *(player, key_in(cursor, Id) if cursor else "~", limit + 1),
@@ -78,7 +85,7 @@ class Matchmaking:
         return page_of([entry_from(row) for row in rows], limit, lambda entry: entry.id)
 
     async def leave(self, player: str, entry_id: str) -> QueueEntry:
-        await self._core.database.fetch(
+        await self._database.fetch(
             "update queue_entries set status = 'left'"
             " where id = $1 and player = $2 and status = 'waiting' and expires_at > $3",
             *(entry_id, player, now()),
@@ -92,7 +99,7 @@ class Matchmaking:
     async def _settle(self, player: str, request: NewQueueEntry) -> Terms:
         """The terms with their defaults filled in, refused here if a match would refuse them."""
         asked = Terms(request.game, request.options, request.seats, request.rated, request.clock)
-        [opening] = await self._core.writer.draft(player, asked.match_for_one())
+        [opening] = await self._match_writer.draft(player, asked.match_for_one())
         created = opening.match.created
         return Terms(created.game, created.options, request.seats, created.rated, created.clock)
 
@@ -103,7 +110,7 @@ class Matchmaking:
         if not await connection.fetch("select from players where id = $1 for key share", player):
             raise unknown_token()
         moment, rating = now(), await rating_of(connection, terms.game, player)
-        patience = timedelta(seconds=min(request.wait_seconds, self._core.settings.waiting_seconds))
+        patience = timedelta(seconds=min(request.wait_seconds, self._waiting_seconds))
         await connection.execute(
             "update queue_entries set status = 'expired'"
             " where player = $1 and game = $2 and status = 'waiting' and expires_at <= $3",
@@ -122,7 +129,7 @@ class Matchmaking:
         return entry_from(row)
 
     async def _forget_old_entries(self) -> None:
-        while await self._core.database.fetch(
+        while await self._database.fetch(
             "delete from queue_entries where id = any (array(select id from queue_entries"
             " where expires_at < now() - interval '1 day' limit 5000)) returning true"
         ):

@@ -5,20 +5,32 @@ from contextlib import suppress
 from podium.domain.matches.match import Match
 from podium.domain.matches.seats import InviteSeat, MySeat, OpenSeat, Seat, is_automatic
 from podium.domain.refusals import Forbidden, NotNow, Refusal
-from podium.services.core import Core
 from podium.services.matches import match_plans as plans
-from podium.services.matches.match_store import Snapshot
-from podium.services.matches.match_writer import Guard, NewMatch
+from podium.services.matches.match_reader import MatchReader
+from podium.services.matches.match_store import MatchStore, Snapshot
+from podium.services.matches.match_writer import Guard, MatchWriter, NewMatch
 from podium.services.refusals import overloaded
+from podium.services.runtime.database import Database
 from podium.services.storage.idempotency import IdempotencyKey
-from podium.services.storage.ledger import Conflict
+from podium.services.storage.ledger import Conflict, Ledger
 
 _MAX_RACES_LOST = 10
 
 
 class Rematches:
-    def __init__(self, core: Core) -> None:
-        self._core = core
+    def __init__(
+        self,
+        database: Database,
+        ledger: Ledger,
+        match_store: MatchStore,
+        match_reader: MatchReader,
+        match_writer: MatchWriter,
+    ) -> None:
+        self._database = database
+        self._ledger = ledger
+        self._match_store = match_store
+        self._match_reader = match_reader
+        self._match_writer = match_writer
 
     async def ask(
         self,
@@ -29,7 +41,7 @@ class Rematches:
         guard: Guard,
     ) -> Snapshot:
         """Offers a rematch, or accepts the one on offer."""
-        played = (await self._core.store.current(match_id)).match
+        played = (await self._match_store.current(match_id)).match
         if played.seat_of(player) is None:
             raise Forbidden("not_your_seat", "Only a match's own players can ask for a rematch.")
         if not played.over:
@@ -37,7 +49,7 @@ class Rematches:
         guard = _only_once(guard)
         for _ in range(_MAX_RACES_LOST):
             offered = await self._offered(match_id)
-            if first := await self._core.writer.first_reply(idempotency_key):
+            if first := await self._match_writer.first_reply(idempotency_key):
                 return first
             with suppress(Conflict):
                 if offered is None or not _stands(offered.match):
@@ -51,8 +63,8 @@ class Rematches:
 
     async def _offered(self, match_id: str) -> Snapshot | None:
         query = "select rematch from rematches where match = $1"
-        rematch = await self._core.database.value(query, match_id)
-        return await self._core.store.current(rematch) if rematch else None
+        rematch = await self._database.value(query, match_id)
+        return await self._match_store.current(rematch) if rematch else None
 
     async def _offer(
         self,
@@ -63,14 +75,14 @@ class Rematches:
         idempotency_key: IdempotencyKey | None,
         guard: Guard,
     ) -> Snapshot:
-        core, created = self._core, played.created
+        created = played.created
         await guard()
         seats = await self._seats(played, player)
         request = NewMatch(
             created.game, seats, created.options, created.rated, created.clock, entropy
         )
-        steps = await core.writer.draft(player, request)
-        async with core.ledger.transaction() as transaction:
+        steps = await self._match_writer.draft(player, request)
+        async with self._ledger.transaction() as transaction:
             if not await transaction.connection.fetchval(
                 "insert into rematches values ($1, $2) on conflict (match)"
                 " do update set rematch = $2 where rematches.rematch = $3 returning true",
@@ -78,13 +90,13 @@ class Rematches:
             ):
                 raise Conflict
             positions = await transaction.append(
-                core.writer.write_for(None, steps, idempotency_key)
+                self._match_writer.write_for(None, steps, idempotency_key)
             )
         return Snapshot(steps[-1].match, steps[-1].entry, positions[-1])
 
     async def _seats(self, played: Match, asker: str) -> tuple[Seat, ...]:
         """The seat of someone who has erased their account is open to anyone."""
-        names = await self._core.reader.names_in(played)
+        names = await self._match_reader.names_in(played)
 
         def again(number: int, seat: Seat) -> Seat:
             person = played.players[number] or played.invitee(number)
@@ -105,7 +117,7 @@ class Rematches:
         guard: Guard,
     ) -> Snapshot:
         try:
-            return await self._core.writer.submit(
+            return await self._match_writer.submit(
                 offered.match.id,
                 player,
                 lambda now: plans.join(now, player, entropy),
@@ -122,7 +134,7 @@ class Rematches:
     ) -> Snapshot:
         """Without this, a repeat that came after a decline would make a new offer."""
         if idempotency_key:
-            await self._core.database.fetch(
+            await self._database.fetch(
                 "insert into idempotency (player, key, request_hash, stream, seq)"
                 " values ($1, $2, $3, $4, $5) on conflict do nothing",
                 *(
@@ -133,7 +145,7 @@ class Rematches:
                     snapshot.seq,
                 ),
             )
-        return await self._core.writer.first_reply(idempotency_key) or snapshot
+        return await self._match_writer.first_reply(idempotency_key) or snapshot
 
 
 def _stands(offer: Match) -> bool:

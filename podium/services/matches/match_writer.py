@@ -86,7 +86,7 @@ class MatchWriter:
         try:
             if guard:
                 await guard()
-            await self._check_invitees(request.seats)
+            await self.check_invitees(request.seats)
             return await self._store_steps(
                 None, await self.draft(creator, request), idempotency_key
             )
@@ -237,7 +237,7 @@ class MatchWriter:
             first = await first_use(connection, idempotency_key)
         return await self._store.at(stream_id(first["stream"]), first["seq"]) if first else None
 
-    async def _check_invitees(self, seats: Sequence[Seat]) -> None:
+    async def check_invitees(self, seats: Sequence[Seat]) -> None:
         invited = [seat.player for seat in seats if isinstance(seat, InviteSeat)]
         names = await self._players.names(invited)
         for player in invited:

@@ -20,7 +20,7 @@ async def test_whoever_loses_the_race_to_offer_a_rematch_has_their_limit_checked
                 both_saw_no_offer.set()
             await both_saw_no_offer.wait()
 
-        return await core.matchmaking.rematches.ask(played.id, player, None, None, guard)
+        return await core.rematches.ask(played.id, player, None, None, guard)
 
     first, second = await asyncio.gather(ask(ada), ask(bea))
     assert first.match.id == second.match.id
