@@ -51,7 +51,7 @@ async def _serve(
     async with running_node(settings) as node:
         # Made now, so that a game whose names clash with the API's stops the start.
         encoded_document(node.registry)
-        demos = await start_demo(node) if demo else []
+        demos = await start_demo(node.ledger, node.writer) if demo else []
         config = uvicorn.Config(
             create_app(node),
             http=BoundedHttp,

@@ -21,19 +21,23 @@ _CURSORS = {
 }
 
 
-async def chart_page(
-    database: Database, game: str, sort: Sort, around: str | None, cursor: str | None, limit: int
-) -> Page[ChartRow]:
-    """A cursor wins over `around`, so that a client can page on without changing its query."""
-    after = key_in(cursor, _CURSORS[sort])[1:] if cursor else None
-    async with database.connection() as connection, charts.snapshot(connection):
-        if around and not cursor:
-            own = await charts.rows_of(connection, game, [around], sort)
-            if not own:
-                raise NotFound(
-                    "That player is not on this chart: a row comes with the first finished, "
-                    "rated match against people. Leave out `around` to see the top."
-                )
-            after = await charts.key_above(connection, game, sort, own[0].key(sort), limit // 2)
-        found = await charts.rows_after(connection, game, sort, after, limit + 1)
-    return page_of(found, limit, lambda row: (sort, *row.key(sort)))
+class Charts:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def page(
+        self, game: str, sort: Sort, around: str | None, cursor: str | None, limit: int
+    ) -> Page[ChartRow]:
+        """A cursor wins over `around`, so that a client can page on without changing its query."""
+        after = key_in(cursor, _CURSORS[sort])[1:] if cursor else None
+        async with self._database.connection() as connection, charts.snapshot(connection):
+            if around and not cursor:
+                own = await charts.rows_of(connection, game, [around], sort)
+                if not own:
+                    raise NotFound(
+                        "That player is not on this chart: a row comes with the first finished, "
+                        "rated match against people. Leave out `around` to see the top."
+                    )
+                after = await charts.key_above(connection, game, sort, own[0].key(sort), limit // 2)
+            found = await charts.rows_after(connection, game, sort, after, limit + 1)
+        return page_of(found, limit, lambda row: (sort, *row.key(sort)))

@@ -4,17 +4,17 @@ from importlib.resources import files
 
 import msgspec
 
-from podium.services.core import Core
-from podium.services.matches.match_writer import NewMatch
+from podium.services.matches.match_writer import MatchWriter, NewMatch
 from podium.services.storage.idempotency import IdempotencyKey
+from podium.services.storage.ledger import Ledger
 
 # The demo's creator is no account, so nobody can sign in as it and it takes no name.
 _CREATOR = "demo"
 
 
-async def start_demo(core: Core) -> list[str]:
+async def start_demo(ledger: Ledger, writer: MatchWriter) -> list[str]:
     """The ids of the demo matches, if the ledger was empty."""
-    if await core.ledger.last_position():
+    if await ledger.last_position():
         return []
     requests = msgspec.json.decode(
         (files("podium") / "seeds" / "demo.json").read_bytes(), type=list[NewMatch]
@@ -22,7 +22,7 @@ async def start_demo(core: Core) -> list[str]:
     # With keys, nodes that start together make one set between them.
     return [
         (
-            await core.writer.create(_CREATOR, request, IdempotencyKey(_CREATOR, str(number), b""))
+            await writer.create(_CREATOR, request, IdempotencyKey(_CREATOR, str(number), b""))
         ).match.id
         for number, request in enumerate(requests)
     ]

@@ -11,6 +11,9 @@ from podium.services.accounts.limits import Limits
 from podium.services.championships.championship_engine import ChampionshipEngine
 from podium.services.championships.championship_writer import ChampionshipWriter
 from podium.services.championships.championships import Championships
+from podium.services.charts import Charts
+from podium.services.collecting.card_sets import CardSets
+from podium.services.collecting.check_ins import CheckIns
 from podium.services.core import Core
 from podium.services.installed import installed_games
 from podium.services.lobby.matchmaker import Matchmaker
@@ -71,6 +74,9 @@ class Node(Core):
             championship_news,
         )
         self.news = News(inboxes, Results(database, self.follower, self.reader))
+        self.charts = Charts(database)
+        self.card_sets = CardSets(self.content, registry, self.ledger, self.players)
+        self.check_ins = CheckIns(self.ledger, self.card_sets, settings.checkin_max_speed)
         self.monitor = Monitor(self)
 
     async def prepare(self) -> None:

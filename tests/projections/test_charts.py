@@ -11,7 +11,7 @@ from podium.domain.matches.game import Placing
 from podium.domain.matches.seats import OpenSeat
 from podium.projections import charts
 from podium.projections.projection import Recorded
-from podium.services.charts import chart_page
+from podium.services.charts import Charts
 from podium.services.runtime.database import migrate, open_database
 
 PLAYERS = [f"{letter}{number}" for letter in "aB_" for number in range(20)]
@@ -91,14 +91,14 @@ async def test_f15_pages_and_views_around_a_player_are_slices_of_the_folded_char
         chart = expected(sort)
         assert len({row[0] for row in chart}) < len(chart)
         for limit in (1, 7, 1000):
-            page = await chart_page(database, "pig", sort, None, None, limit)
+            page = await Charts(database).page("pig", sort, None, None, limit)
             rows = list(page.items)
             while page.next:
-                page = await chart_page(database, "pig", sort, "a0", page.next, limit)
+                page = await Charts(database).page("pig", sort, "a0", page.next, limit)
                 rows += page.items
             assert shown(rows) == chart
         for index, row in enumerate(chart):
-            page = await chart_page(database, "pig", sort, row[1], None, 5)
+            page = await Charts(database).page("pig", sort, row[1], None, 5)
             assert shown(page.items) == chart[max(index - 2, 0) :][:5]
 
 

@@ -10,7 +10,6 @@ from podium.api.routes.games import hosted
 from podium.domain.matches.chart import Sort
 from podium.domain.matches.seats import Id
 from podium.projections.charts import ChartRow
-from podium.services.charts import chart_page
 from podium.services.shapes import Page
 
 
@@ -27,6 +26,4 @@ async def get_chart(call: Call, game: str, query: ChartQuery) -> Page[ChartRow]:
     """
     node, edition = call.node, hosted(call, game)
     await node.follower.settle(query.min_position)
-    return await chart_page(
-        node.database, edition.id, query.sort, query.around, query.cursor, query.limit
-    )
+    return await node.charts.page(edition.id, query.sort, query.around, query.cursor, query.limit)

@@ -8,7 +8,6 @@ from podium.api.endpoint import Call, route
 from podium.api.parsing import PageQuery, Query
 from podium.api.replies import Reply, encode_json, with_etag
 from podium.domain.games.florence.cards import MAX_CARDS
-from podium.services.collecting import card_sets, check_ins
 from podium.services.collecting.card_sets import DEFAULT_SET, OwnedCard, SetId, SiteMap
 from podium.services.collecting.check_ins import CheckedIn, NewCheckIn
 from podium.services.cursors import cursor_for, position_in
@@ -27,7 +26,7 @@ class CollectionQuery(PageQuery, frozen=True):
 @route("GET", "/v1/sites", reply=SiteMap, also=[304])
 async def list_sites(call: Call, query: SitesQuery) -> Reply:
     """The places where cards are collected, as GeoJSON."""
-    found = await card_sets.site_map(call.node, query.set)
+    found = await call.node.card_sets.site_map(query.set)
     return with_etag(encode_json(found), call.headers.get("if-none-match"))
 
 
@@ -38,7 +37,7 @@ async def check_in(call: Call, body: NewCheckIn) -> CheckedIn:
     The site and time of a check-in that grants cards are public for ever: tell the player so
     before their first. The refusals are `too_far`, `inaccurate` and `too_fast`.
     """
-    return await check_ins.check_in(call.node, call.player, body, call.idempotency_key)
+    return await call.node.check_ins.check_in(call.player, body, call.idempotency_key)
 
 
 @route("GET", "/v1/players/{player_id}/collection")
@@ -46,5 +45,5 @@ async def get_collection(call: Call, player_id: str, query: CollectionQuery) -> 
     """A player's cards of one set, each with where it came from. One page holds a whole set."""
     start = position_in(query.cursor) or 0
     end = start + query.limit
-    owned = await card_sets.owned_cards(call.node, player_id, query.set)
+    owned = await call.node.card_sets.owned_cards(player_id, query.set)
     return Page(owned[start:end], cursor_for(end) if end < len(owned) else None)

@@ -11,8 +11,11 @@ from podium.domain.games.florence.edition import EDITION as FLORENCE
 from podium.domain.ledger.entry import player_stream
 from podium.domain.matches.seats import Id
 from podium.domain.records import Record
-from podium.services.core import Core
+from podium.domain.registry import Registry
+from podium.services.accounts.players import Players
 from podium.services.shapes import Instant
+from podium.services.storage.content_store import ContentStore
+from podium.services.storage.ledger import Ledger
 
 DEFAULT_SET = "florence"
 
@@ -68,41 +71,60 @@ class OwnedCard(Record, frozen=True):
     playable: bool
 
 
-async def current_set(core: Core, set_id: str) -> tuple[str, CardSet]:
-    """The digest that the id means today, and that card set."""
-    digest = await core.content.digest_of(FLORENCE.id, CARDS.name, set_id)
-    prepared = await core.content.prepared(core.registry.newest[FLORENCE.id], {CARDS.name: digest})
-    return digest, prepared[CARDS.name]
+class CardSets:
+    def __init__(
+        self, content: ContentStore, registry: Registry, ledger: Ledger, players: Players
+    ) -> None:
+        self._content = content
+        self._registry = registry
+        self._ledger = ledger
+        self._players = players
 
+    async def current(self, set_id: str) -> tuple[str, CardSet]:
+        """The digest that the id means today, and that card set."""
+        digest = await self._content.digest_of(FLORENCE.id, CARDS.name, set_id)
+        prepared = await self._content.prepared(
+            self._registry.newest[FLORENCE.id], {CARDS.name: digest}
+        )
+        return digest, prepared[CARDS.name]
 
-async def site_map(core: Core, set_id: str) -> SiteMap:
-    digest, cards = await current_set(core, set_id)
-    features = [_feature(site) for site in cards.sites.values()]
-    return SiteMap("FeatureCollection", cards.id, cards.name, digest, cards.credit, features)
+    async def site_map(self, set_id: str) -> SiteMap:
+        digest, cards = await self.current(set_id)
+        features = [_feature(site) for site in cards.sites.values()]
+        return SiteMap("FeatureCollection", cards.id, cards.name, digest, cards.credit, features)
+
+    async def owned_cards(self, player: str, set_id: str) -> list[OwnedCard]:
+        """The base cards, then the collected ones, oldest first (F14)."""
+        digest, cards = await self.current(set_id)
+        entries = await self._ledger.read_all(player_stream(player))
+        if not entries:
+            # An erased player's check-ins stay, so only an id with none can be unknown.
+            await self._players.public(player)
+        owned = {
+            card: OwnedCard(card, "base", None, None, None, None, digest, True)
+            for card in cards.base
+        }
+        for stored in entries:
+            entry = collection.decode_entry(stored.sealed.body)
+            for grant in (event for event in entry.events if event.set == set_id):
+                for card in grant.cards:
+                    playable = card in cards.cards
+                    content = digest if playable else grant.content
+                    collected = OwnedCard(
+                        card=card,
+                        source="check_in",
+                        site=grant.site,
+                        at=entry.at,
+                        seq=entry.seq,
+                        hash=stored.sealed.hash,
+                        content=content,
+                        playable=playable,
+                    )
+                    owned.setdefault(card, collected)
+        return list(owned.values())
 
 
 def _feature(site: FlorenceSite) -> SiteFeature:
     point = SitePoint("Point", [site.lon_e7 / E7, site.lat_e7 / E7])
     properties = SiteProperties(site.id, site.name, site.radius_m, site.cards)
     return SiteFeature("Feature", site.id, point, properties)
-
-
-async def owned_cards(core: Core, player: str, set_id: str) -> list[OwnedCard]:
-    """The base cards, then the collected ones, oldest first (F14)."""
-    digest, cards = await current_set(core, set_id)
-    entries = await core.ledger.read_all(player_stream(player))
-    if not entries:
-        # An erased player's check-ins stay, as the ledger does; only a stranger to both is unknown.
-        await core.players.public(player)
-    owned = {
-        card: OwnedCard(card, "base", None, None, None, None, digest, True) for card in cards.base
-    }
-    for stored in entries:
-        entry = collection.decode_entry(stored.sealed.body)
-        for grant in (event for event in entry.events if event.set == set_id):
-            origin = (grant.site, entry.at, entry.seq, stored.sealed.hash)
-            for card in grant.cards:
-                playable = card in cards.cards
-                content = digest if playable else grant.content
-                owned.setdefault(card, OwnedCard(card, "check_in", *origin, content, playable))
-    return list(owned.values())

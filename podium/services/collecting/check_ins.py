@@ -16,12 +16,11 @@ from podium.domain.matches.seats import Id
 from podium.domain.records import Record
 from podium.projections.projection import Connection
 from podium.services.clock import stamp
-from podium.services.collecting.card_sets import DEFAULT_SET, SetId, current_set
-from podium.services.core import Core
+from podium.services.collecting.card_sets import DEFAULT_SET, CardSets, SetId
 from podium.services.refusals import account_erased
 from podium.services.shapes import Entropy
 from podium.services.storage.idempotency import IdempotencyKey, at_most_once, first_use
-from podium.services.storage.ledger import LedgerTransaction, Pending, Write, read_entries
+from podium.services.storage.ledger import Ledger, LedgerTransaction, Pending, Write, read_entries
 
 
 class NewCheckIn(Record, frozen=True):
@@ -49,43 +48,49 @@ class _LastVisit(Record, frozen=True):
     secret: bytes
 
 
-async def check_in(
-    core: Core, player: str, request: NewCheckIn, idempotency_key: IdempotencyKey | None
-) -> CheckedIn:
-    phone = Point(request.lat, request.lon)
-    visits.check_on_earth(phone)
-    digest, cards = await current_set(core, request.set)
-    async with core.ledger.transaction() as transaction:
-        connection = transaction.connection
-        last = await _lock_last_visit(connection, player)
-        secret = last.secret if last else secrets.token_bytes(32)
-        if idempotency_key:
-            # There are few enough positions near a site to try them all against a plain hash.
-            idempotency_key = replace(
-                idempotency_key,
-                request_hash=hmac.digest(secret, idempotency_key.request_hash, "sha256"),
-            )
-            if first := await first_use(connection, idempotency_key):
-                return msgspec.json.decode(first["reply"], type=CheckedIn)
+class CheckIns:
+    def __init__(self, ledger: Ledger, card_sets: CardSets, max_speed: float) -> None:
+        self._ledger = ledger
+        self._card_sets = card_sets
+        self._max_speed = max_speed
 
-        if (site := cards.sites.get(request.site)) is None:
-            raise collection.no_such_site(cards, request.site)
-        area = Area(site.lat_e7, site.lon_e7, site.radius_m)
-        distance_m = visits.distance_within(site, area.centre, phone, request.accuracy_m)
-        if last:
-            speed = core.settings.checkin_max_speed
-            visits.check_journey(last.area, area, last.seconds_ago, speed, distance_m)
-        await _remember_visit(connection, player, area, secret)
+    async def check_in(
+        self, player: str, request: NewCheckIn, idempotency_key: IdempotencyKey | None
+    ) -> CheckedIn:
+        phone = Point(request.lat, request.lon)
+        visits.check_on_earth(phone)
+        digest, cards = await self._card_sets.current(request.set)
+        async with self._ledger.transaction() as transaction:
+            connection = transaction.connection
+            last = await _lock_last_visit(connection, player)
+            secret = last.secret if last else secrets.token_bytes(32)
+            if idempotency_key:
+                # There are few enough positions near a site to try them all against a plain hash.
+                idempotency_key = replace(
+                    idempotency_key,
+                    request_hash=hmac.digest(secret, idempotency_key.request_hash, "sha256"),
+                )
+                if first := await first_use(connection, idempotency_key):
+                    return msgspec.json.decode(first["reply"], type=CheckedIn)
 
-        fix = (int(distance_m), int(request.accuracy_m))
-        command = collection.CheckIn(digest, site.id, *fix, entropy=request.entropy or None)
-        reply = await _grant(transaction, player, cards, command)
+            if (site := cards.sites.get(request.site)) is None:
+                raise collection.no_such_site(cards, request.site)
+            area = Area(site.lat_e7, site.lon_e7, site.radius_m)
+            distance_m = visits.distance_within(site, area.centre, phone, request.accuracy_m)
+            if last:
+                visits.check_journey(last.area, area, last.seconds_ago, self._max_speed, distance_m)
+            await _remember_visit(connection, player, area, secret)
 
-        async def granted() -> CheckedIn:
-            return reply
+            fix = (int(distance_m), int(request.accuracy_m))
+            command = collection.CheckIn(digest, site.id, *fix, entropy=request.entropy or None)
+            reply = await _grant(transaction, player, cards, command)
 
-        # A group commit takes the ledger's lock and then its keys; the other order could deadlock.
-        return await at_most_once(connection, idempotency_key, CheckedIn, granted)
+            async def granted() -> CheckedIn:
+                return reply
+
+            # The key is stored last. A group commit takes the ledger's lock and then its keys, so
+            # the other order could deadlock.
+            return await at_most_once(connection, idempotency_key, CheckedIn, granted)
 
 
 async def _grant(
