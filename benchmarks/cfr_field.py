@@ -11,7 +11,7 @@ from podium.domain.matches.chance import SeededChance
 from podium.domain.matches.seats import BotSeat, HistoricalSeat, Seat
 from podium.domain.matches.simulation import Estimate, mean, proportion
 from podium.domain.matches.table import Box, Table
-from podium.services.installed import seed_library, seeded_box
+from podium.system.installed import seed_library, seeded_box
 
 FULL_FIELD = [HistoricalSeat()] * 12
 

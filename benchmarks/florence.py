@@ -10,7 +10,7 @@ from podium.domain.matches.game import Entrant, Grant, GrantRef
 from podium.domain.matches.seats import BotLevel, BotSeat
 from podium.domain.matches.simulation import proportion
 from podium.domain.matches.table import Box, Table, pack_box
-from podium.services.installed import seeded_box
+from podium.system.installed import seeded_box
 
 
 def slowest_box() -> Box:

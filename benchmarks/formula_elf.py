@@ -9,7 +9,7 @@ from podium.domain.games.formula_elf.edition import EDITION
 from podium.domain.games.formula_elf.options import Level
 from podium.domain.matches.seats import BotSeat
 from podium.domain.matches.table import Box, Table
-from podium.services.installed import seed_library, seeded_box
+from podium.system.installed import seed_library, seeded_box
 
 CASUAL_RACES = 200
 STRONG_RACES = 4

@@ -14,8 +14,8 @@ from podium.domain.audit import verify_export
 from podium.domain.matches.game import Edition
 from podium.domain.matches.seats import BotSeat
 from podium.domain.matches.table import Table
-from podium.services.installed import installed_games, seeded_box
-from podium.services.runtime.garbage import collect_garbage_less_often
+from podium.system.garbage import collect_garbage_less_often
+from podium.system.installed import installed_games, seeded_box
 
 ENTRIES = 3000
 ROUNDS = 15

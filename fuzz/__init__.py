@@ -12,7 +12,7 @@ with atheris.instrument_imports(include=["podium"]):
     import podium.domain.audit
     import podium.domain.games.cfr.circuits.compiler
     import podium.domain.games.cfr.expressions
-    import podium.services.installed  # noqa: F401
+    import podium.system.installed  # noqa: F401
 
 _DEFAULTS = ["-max_total_time=45", "-timeout=10", "-len_control=0", "-print_final_stats=1"]
 

@@ -9,7 +9,7 @@ from podium.domain.matches.game import HISTORICAL
 from podium.domain.matches.seats import BotSeat, HistoricalSeat
 from podium.domain.matches.table import Table, pack_box
 from podium.domain.refusals import Malformed
-from podium.services.installed import installed_games, seeded_box
+from podium.system.installed import installed_games, seeded_box
 
 BOXES = [seeded_box(edition) for edition in installed_games().editions.values()]
 MOVES = 40

@@ -8,7 +8,7 @@ import atheris
 from fuzz import edits, run
 from podium.domain.audit import Unreadable, verify_export
 from podium.domain.audit.verify import Undecided
-from podium.services.installed import installed_games
+from podium.system.installed import installed_games
 from tests.support.exports import honest, rehash
 from tests.support.log import SIGNER
 

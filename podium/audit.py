@@ -11,7 +11,7 @@ from podium.domain.log.notes import BadNote, VerifierKey
 from podium.domain.matches.game import Edition
 from podium.domain.refusals import Refusal
 from podium.domain.registry import Registry
-from podium.services.installed import installed_games
+from podium.system.installed import installed_games
 
 __all__ = ["Report", "Unreadable", "read_export", "verify"]
 

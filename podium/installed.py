@@ -1,7 +1,7 @@
 """Public: the games that this installation has, with the content that they come with."""
 
 from podium.domain.matches.game import Edition
-from podium.services.installed import BadGame, installed_games, seeded_box
+from podium.system.installed import BadGame, installed_games, seeded_box
 
 __all__ = ["BadGame", "editions", "seeded_box"]
 

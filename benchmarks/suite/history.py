@@ -11,8 +11,8 @@ from podium.domain.matches import referee
 from podium.domain.matches.game import Entrant
 from podium.domain.matches.seats import MySeat, OpenSeat
 from podium.services.clock import new_id, stamp
-from podium.services.installed import installed_games, seeded_box
 from podium.services.runtime.database import migrate
+from podium.system.installed import installed_games, seeded_box
 
 ENTRIES_IN_A_MATCH = 20
 _MATCHES_IN_A_COPY = 500

@@ -14,9 +14,9 @@ from podium.domain.ledger.entry import NO_HASH
 from podium.domain.matches.seats import BotSeat
 from podium.domain.matches.table import Table
 from podium.services.clock import now
-from podium.services.installed import installed_games, seeded_box
 from podium.services.runtime.database import migrate, open_database
 from podium.services.storage.ledger import Ledger, Pending, Write
+from podium.system.installed import installed_games, seeded_box
 
 MATCHES = 256
 ENTRIES_IN_A_MATCH = 40

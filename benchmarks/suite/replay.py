@@ -9,11 +9,11 @@ from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate, event
 
 from benchmarks.suite.rig import show
-from podium.services.installed import installed_games
 from podium.services.matches.match_store import MatchStore
 from podium.services.runtime.database import open_database
 from podium.services.storage.content_store import ContentStore
 from podium.services.storage.ledger import LAST_SEQ, Ledger
+from podium.system.installed import installed_games
 from tests.support.clients import BOT
 
 MATCHES = 20

@@ -16,9 +16,9 @@ from podium.api.parsing import MAX_BODY_BYTES
 from podium.api.routes.reference import encoded_document
 from podium.services.demo import start_demo
 from podium.services.node import running_node
-from podium.services.runtime.garbage import collect_garbage_less_often
 from podium.services.runtime.logs import configure_logs
 from podium.services.settings import Settings
+from podium.system.garbage import collect_garbage_less_often
 
 # Told the ids of the demo matches, if any, once requests are being answered.
 OnReady = Callable[[Sequence[str]], None]

@@ -10,7 +10,7 @@ from podium.client.files import read_json
 from podium.domain.ledger.content import MAX_CONTENT_BYTES, ContentKind
 from podium.domain.records import JsonObject
 from podium.domain.refusals import BadContent, Malformed, Refusal
-from podium.services.installed import installed_games
+from podium.system.installed import installed_games
 
 # Indentation and UTF-16 make a saved file much larger than its canonical JSON.
 MAX_FILE_BYTES = 8 * MAX_CONTENT_BYTES

@@ -20,8 +20,8 @@ from podium.client.server_audit.run import audit_server
 from podium.client.server_audit.saved import SavedAudits
 from podium.client.server_audit.verdict import ServerVerdict
 from podium.domain.log.notes import VerifierKey
-from podium.services.installed import installed_games
-from podium.services.runtime.durable_files import taking_turns
+from podium.system.durable_files import taking_turns
+from podium.system.installed import installed_games
 
 _SERVER = re.compile(r"(https?://[^\s?#]{1,2000}?)(?:/v1)?/*", re.IGNORECASE)
 

@@ -14,7 +14,7 @@ from podium.domain.matches import commands as c
 from podium.domain.matches.match import Match
 from podium.domain.matches.referee import Step
 from podium.domain.refusals import Refusal
-from podium.services.installed import installed_games
+from podium.system.installed import installed_games
 
 
 @click.command()

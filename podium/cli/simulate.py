@@ -14,7 +14,7 @@ from podium.domain.matches.seats import Seat
 from podium.domain.matches.simulation import Estimate, Summary, play_matches, summarise
 from podium.domain.matches.table import Box, pack_box
 from podium.domain.records import JsonObject
-from podium.services.installed import installed_games, seed_library
+from podium.system.installed import installed_games, seed_library
 
 
 @click.command()

@@ -15,8 +15,8 @@ from podium.client.files import as_utf8, read_bytes
 from podium.domain.audit import Receipt, verify_export
 from podium.domain.log.notes import BadNote, VerifierKey
 from podium.domain.refusals import Refusal
-from podium.services.installed import installed_games
-from podium.services.runtime.garbage import collect_garbage_less_often
+from podium.system.garbage import collect_garbage_less_often
+from podium.system.installed import installed_games
 
 MAX_KEY_FILE_BYTES = 4096
 _RECEIPT = re.compile(r"([1-9][0-9]{0,14}):([0-9a-fA-F]{64})")

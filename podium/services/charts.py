@@ -7,11 +7,11 @@ import msgspec
 from podium.domain.matches.chart import Sort
 from podium.domain.matches.seats import Id
 from podium.domain.refusals import NotFound
+from podium.domain.shapes import Page
 from podium.projections import charts
 from podium.projections.charts import ChartRow
 from podium.services.cursors import key_in, page_of
 from podium.services.runtime.database import Database
-from podium.services.shapes import Page
 
 _Figure = Annotated[int, msgspec.Meta(ge=-(2**62), le=2**62)]
 # A cursor names its order, so that one from the other order is refused.

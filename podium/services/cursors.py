@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 
 from podium.domain.refusals import Malformed
-from podium.services.shapes import Page
+from podium.domain.shapes import Page
 
 Item = TypeVar("Item")
 

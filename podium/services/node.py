@@ -15,7 +15,6 @@ from podium.services.charts import Charts
 from podium.services.collecting.card_sets import CardSets
 from podium.services.collecting.check_ins import CheckIns
 from podium.services.core import Core
-from podium.services.installed import installed_games
 from podium.services.lobby.matchmaker import Matchmaker
 from podium.services.lobby.matchmaking import Matchmaking
 from podium.services.lobby.rematches import Rematches
@@ -33,6 +32,7 @@ from podium.services.runtime.database import Database, migrate, open_database
 from podium.services.runtime.monitor import Monitor
 from podium.services.settings import Settings
 from podium.services.storage.idempotency import forget_old_keys
+from podium.system.installed import installed_games
 
 _TIDY_SECONDS = 600
 

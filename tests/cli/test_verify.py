@@ -6,7 +6,8 @@ import sys
 import pytest
 from click.testing import CliRunner
 
-from podium.cli import _exports, _files, main
+from podium.cli import main
+from podium.client import exports, files
 from podium.domain.log.notes import Signer
 from tests.support.exports import find_event, honest, rehash, sign
 from tests.support.log import SIGNER
@@ -103,8 +104,8 @@ UNREADABLE = {
 @pytest.mark.parametrize("command", ["verify", "replay"])
 @pytest.mark.parametrize("what", UNREADABLE)
 def test_an_unreadable_file_exits_2_with_one_clear_line(run, monkeypatch, command, what):
-    monkeypatch.setattr(_exports, "MAX_EXPORT_BYTES", 1_000_000)
-    monkeypatch.setattr(_files, "MAX_TOKENS", 100_000)
+    monkeypatch.setattr(exports, "MAX_EXPORT_BYTES", 1_000_000)
+    monkeypatch.setattr(files, "MAX_TOKENS", 100_000)
     content, cause = UNREADABLE[what]
     result = run(command, content)
     [line] = result.stderr.splitlines()
@@ -114,7 +115,7 @@ def test_an_unreadable_file_exits_2_with_one_clear_line(run, monkeypatch, comman
 
 def test_brackets_and_quotes_within_strings_are_only_text():
     document = {"a": "[" * 100 + "]" * 100, "b\\": '\\"{', '"': ["\\\\", ""]}
-    assert _files.parse_json(json.dumps(document).encode(), 1000) == document
+    assert files.parse_json(json.dumps(document).encode(), 1000) == document
 
 
 def test_a_missing_file_or_a_folder_exits_2(tmp_path):

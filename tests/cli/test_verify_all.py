@@ -15,9 +15,9 @@ from podium.client.server_audit.saved import SavedAudits
 from podium.domain.audit import verify_export
 from podium.domain.log.leaves import Leaf
 from podium.domain.log.notes import Signer
-from podium.services.installed import installed_games
 from podium.services.proofs import log_tree
 from podium.services.runtime.database import patient_connection
+from podium.system.installed import installed_games
 from tests.support.clients import ME, OPEN, ok, play
 from tests.support.exports import check_ins
 from tests.support.public_log import (

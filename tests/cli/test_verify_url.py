@@ -9,7 +9,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from click.testing import CliRunner
 
-from podium.cli import _download, _exports, main
+from podium.cli import main
+from podium.client import download, exports
 from tests.support.exports import honest
 
 MATCH_ID = honest("race")["match"]["id"]
@@ -80,12 +81,12 @@ def test_a_url_leads_to_its_export(verify, path):
     ],
 )
 def test_a_bad_reply_exits_2_with_one_line(verify, monkeypatch, path, cause):
-    monkeypatch.setattr(_exports, "MAX_EXPORT_BYTES", 1_000_000)
+    monkeypatch.setattr(exports, "MAX_EXPORT_BYTES", 1_000_000)
     result = verify(path)
     [line] = result.stderr.splitlines()
     assert (result.exit_code, cause in line) == (2, True), line
 
 
 def test_a_download_that_drips_is_given_up(verify, monkeypatch):
-    monkeypatch.setattr(_download, "TIME_LIMIT_SECONDS", 0.3)
+    monkeypatch.setattr(download, "TIME_LIMIT_SECONDS", 0.3)
     assert "did not arrive in 0.3 seconds" in verify("/drip").stderr

@@ -14,7 +14,7 @@ import pytest
 from podium.domain.registry import BUILT_IN
 from podium.games import Record, Tagged
 from podium.installed import BadGame, seeded_box
-from podium.services.installed import checked_registry, installed_games
+from podium.system.installed import checked_registry, installed_games
 from tests.support import pig
 from tests.support.clients import BOT, ME, ok, play, refused
 from tests.support.docs import blocks

@@ -18,7 +18,7 @@ from podium.domain.games.cfr.view import CfrCar, CfrHistorical
 from podium.domain.matches.game import NoFacts, Setup, Turn
 from podium.domain.matches.seats import BotSeat, HistoricalSeat
 from podium.domain.refusals import IllegalAction
-from podium.services.installed import seed_library, seeded_box
+from podium.system.installed import seed_library, seeded_box
 
 GAME = EDITION.game
 ROWS = 30

@@ -17,7 +17,7 @@ from podium.domain.matches.game import Entrant
 from podium.domain.matches.seats import BotSeat, HistoricalSeat, MySeat, OpenSeat
 from podium.domain.matches.table import CREATOR, Table
 from podium.domain.registry import Registry
-from podium.services.installed import seeded_box
+from podium.system.installed import seeded_box
 from tests.support.log import SIGNER, proof_of
 
 GAMES = Registry([ELF, FLORENCE, CFR])

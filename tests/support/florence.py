@@ -11,7 +11,7 @@ from podium.domain.ledger.entry import Stamp
 from podium.domain.matches.chance import SeededChance
 from podium.domain.matches.game import Pool, Setup, Turn
 from podium.domain.matches.seats import BotSeat
-from podium.services.installed import seeded_box
+from podium.system.installed import seeded_box
 
 GAME = EDITION.game
 BOX = seeded_box(EDITION)

@@ -15,7 +15,7 @@ from podium.api.openapi.references import REF, name_in, reachable, redirect, wit
 from podium.domain.matches.commands import MatchEvent
 from podium.domain.records import JsonObject
 from podium.domain.registry import Registry
-from podium.services.installed import home_of, name_clash, public_shapes, structs_in
+from podium.system.installed import home_of, name_clash, public_shapes, structs_in
 
 # A struct whose defaults a request may leave out has a twin for replies, which have every field.
 _TWIN = "Full{name}"

@@ -8,7 +8,7 @@ from podium.domain.championships.export import ChampionshipExport
 from podium.domain.collecting.collection import CardsGranted
 from podium.domain.matches.export import CollectionExport, MatchExport
 from podium.domain.records import JsonObject, Record
-from podium.services.shapes import GameEvent
+from podium.domain.shapes import GameEvent
 
 # Not `date-time`: a client that parsed it and wrote it out again would break the hash.
 StoredTime = Annotated[str, Meta(description="RFC 3339. The hash covers this very text.")]

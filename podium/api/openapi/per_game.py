@@ -10,8 +10,8 @@ from podium.domain.matches.commands import MatchEvent
 from podium.domain.matches.game import Edition
 from podium.domain.records import JsonObject
 from podium.domain.registry import Registry
-from podium.services.installed import name_clash
-from podium.services.shapes import PER_GAME
+from podium.domain.shapes import PER_GAME
+from podium.system.installed import name_clash
 
 _ANY = "Any"
 

@@ -9,13 +9,13 @@ from podium.api.endpoint import Call, route
 from podium.api.parsing import PageQuery, bearer_token
 from podium.api.routes.players import Name, Password
 from podium.domain.records import Record
+from podium.domain.shapes import Page
 from podium.services.accounts.accounts import IssuedToken
 from podium.services.accounts.passwords import MAX_PASSWORD_LENGTH
 from podium.services.accounts.sign_in import SignedIn
 from podium.services.accounts.tickets import StreamTicket
 from podium.services.accounts.tokens import ALL_SCOPES, ListedToken, Scope
 from podium.services.cursors import key_in, page_of
-from podium.services.shapes import Page
 
 Scopes = Annotated[tuple[Scope, ...], Meta(min_length=1, max_length=len(ALL_SCOPES))]
 TriedPassword = Annotated[str, Meta(max_length=MAX_PASSWORD_LENGTH)]

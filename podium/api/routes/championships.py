@@ -9,15 +9,15 @@ from podium.api.endpoint import Call, route
 from podium.api.parsing import PageQuery, Query
 from podium.api.replies import Reply, encode_json, with_etag
 from podium.domain.championships.export import ChampionshipExport
+from podium.domain.championships.views import ChampionshipSummary, ChampionshipView
 from podium.domain.matches.commands import Status
 from podium.domain.matches.seats import Id
+from podium.domain.shapes import Page
 from podium.projections.championships import ChampionshipFilter
 from podium.services.championships import championship_plans as plans
 from podium.services.championships.championship_terms import NewChampionship
-from podium.services.championships.championship_views import ChampionshipSummary, ChampionshipView
 from podium.services.championships.championship_writer import Plan
 from podium.services.matches.match_writer import Guard
-from podium.services.shapes import Page
 
 CHAMPIONSHIP = "/v1/championships/{championship_id}"
 

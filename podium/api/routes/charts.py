@@ -9,8 +9,8 @@ from podium.api.parsing import PageQuery
 from podium.api.routes.games import hosted
 from podium.domain.matches.chart import Sort
 from podium.domain.matches.seats import Id
+from podium.domain.shapes import Page
 from podium.projections.charts import ChartRow
-from podium.services.shapes import Page
 
 
 class ChartQuery(PageQuery, frozen=True):

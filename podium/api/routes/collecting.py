@@ -8,10 +8,10 @@ from podium.api.endpoint import Call, route
 from podium.api.parsing import PageQuery, Query
 from podium.api.replies import Reply, encode_json, with_etag
 from podium.domain.games.florence.cards import MAX_CARDS
+from podium.domain.shapes import Page
 from podium.services.collecting.card_sets import DEFAULT_SET, OwnedCard, SetId, SiteMap
 from podium.services.collecting.check_ins import CheckedIn, NewCheckIn
 from podium.services.cursors import cursor_for, position_in
-from podium.services.shapes import Page
 
 
 class SitesQuery(Query, frozen=True):

@@ -10,8 +10,8 @@ from podium.api.replies import Reply, with_etag
 from podium.domain.matches.game import HISTORICAL, Edition
 from podium.domain.records import JsonObject, Record
 from podium.domain.refusals import NotFound
+from podium.domain.shapes import Page
 from podium.services.cursors import cursor_for, position_in
-from podium.services.shapes import Page
 from podium.services.storage.content_store import ContentRef
 
 

@@ -4,9 +4,9 @@ from podium.api.endpoint import Call, route
 from podium.api.parsing import PageQuery
 from podium.api.replies import Reply, encode_json
 from podium.api.routes.matches import MATCH, OptionalEntropy, room_for_a_match
+from podium.domain.shapes import Page
 from podium.services.lobby.queue_entries import NewQueueEntry, QueueEntry
 from podium.services.matches.match_views import MatchView
-from podium.services.shapes import Page
 
 
 @route("POST", "/v1/queue", "play", status=201, reply=QueueEntry, also=[409])

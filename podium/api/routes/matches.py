@@ -11,10 +11,10 @@ from podium.api.replies import Reply, encode_json
 from podium.domain.matches.commands import Command
 from podium.domain.matches.match import Match
 from podium.domain.records import Record
+from podium.domain.shapes import Entropy, PostedAction
 from podium.services.matches import match_plans as plans
 from podium.services.matches.match_views import MatchView
 from podium.services.matches.match_writer import Guard, NewMatch
-from podium.services.shapes import Entropy, PostedAction
 
 MATCH = "/v1/matches/{match_id}"
 

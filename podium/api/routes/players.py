@@ -9,12 +9,12 @@ from podium.api.endpoint import Call, route
 from podium.api.parsing import PageQuery
 from podium.domain.matches.seats import Id
 from podium.domain.records import Record
+from podium.domain.shapes import Page
 from podium.projections.match_list import PodiumPlace
 from podium.services.accounts.names import MAX_NAME_LENGTH
 from podium.services.accounts.passwords import MAX_PASSWORD_LENGTH, MIN_PASSWORD_LENGTH
 from podium.services.accounts.players import Player, Profile
 from podium.services.accounts.sign_in import Registration
-from podium.services.shapes import Page
 
 Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME_LENGTH)]
 Password = Annotated[str, Meta(min_length=MIN_PASSWORD_LENGTH, max_length=MAX_PASSWORD_LENGTH)]

@@ -9,10 +9,10 @@ from podium.api.parsing import PageQuery, Query
 from podium.api.replies import Reply, encode_json, with_etag
 from podium.domain.matches.commands import Status
 from podium.domain.matches.seats import Id
+from podium.domain.shapes import Page
 from podium.projections.match_list import MatchFilter
 from podium.services.cursors import position_in
 from podium.services.matches.match_views import EntryView, MatchSummary, MatchView
-from podium.services.shapes import Page
 from podium.services.storage.ledger import LAST_SEQ
 
 Seq = Annotated[int, Meta(ge=0, le=LAST_SEQ)]

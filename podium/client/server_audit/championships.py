@@ -18,10 +18,10 @@ from podium.domain.audit.findings import Fault, Findings, counted, difference
 from podium.domain.championships.commands import Citation, Score
 from podium.domain.championships.standings import standings
 from podium.domain.championships.state import Championship, championship_stream
+from podium.domain.championships.views import championship_view
 from podium.domain.ledger.entry import match_stream
 from podium.domain.matches.seats import Id
 from podium.domain.records import JsonObject
-from podium.services.championships.championship_views import championship_view
 
 _CHECK = "championships"
 _TRIES = 3

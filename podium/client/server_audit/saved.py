@@ -8,7 +8,7 @@ import msgspec
 from podium.client.server_audit.history import History
 from podium.client.server_audit.remote import NoVerdict
 from podium.domain.log.notes import BadNote, Checkpoint, VerifierKey
-from podium.services.runtime.durable_files import write_durably
+from podium.system.durable_files import write_durably
 
 
 class SavedAudits:

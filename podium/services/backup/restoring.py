@@ -11,8 +11,8 @@ from podium.services.backup import programs
 from podium.services.backup.archive import Archive, BackupTrouble
 from podium.services.proofs.log_keys import NEW_LOG_COMMAND, KeyFolder, KeyTrouble
 from podium.services.runtime.database import MIGRATION_LOCK, patient_connection
-from podium.services.runtime.durable_files import taking_turns, write_durably
 from podium.services.settings import Settings
+from podium.system.durable_files import taking_turns, write_durably
 
 _HEAD_FILE = "last-head"
 _ELSEWHERE = "Restore into a new database, or with a new --data-dir."

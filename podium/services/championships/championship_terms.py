@@ -9,6 +9,7 @@ from podium.domain.championships import commands as c
 from podium.domain.championships.matches import seats_of
 from podium.domain.championships.referee import count_people
 from podium.domain.championships.state import Championship
+from podium.domain.championships.views import ChampionshipRound
 from podium.domain.ledger.canonical import in_stored_order
 from podium.domain.matches.commands import DAY_SECONDS, Clock
 from podium.domain.matches.game import HISTORICAL, Edition
@@ -16,18 +17,12 @@ from podium.domain.matches.referee import plain, settle_options
 from podium.domain.matches.seats import HistoricalSeat, Id, OpenSeat, Seat, is_automatic
 from podium.domain.records import JsonObject, Record
 from podium.domain.refusals import Malformed
-from podium.services.installed import seed_library
+from podium.domain.shapes import GameOptions
 from podium.services.matches.match_writer import MatchWriter, NewMatch
-from podium.services.shapes import GameOptions
+from podium.system.installed import seed_library
 
 DEFAULT_POINTS = {"series": (25, 18, 15, 12, 10, 8, 6, 4, 2, 1), "round_robin": (2, 0)}
 DEFAULT_ROUNDS = {"series": 3, "round_robin": 2}
-
-
-class ChampionshipRound(Record, frozen=True):
-    """One match of all the entrants, or in a round robin one match for each pair of them."""
-
-    options: GameOptions = msgspec.field(default_factory=dict)
 
 
 Rounds = Annotated[

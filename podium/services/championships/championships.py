@@ -4,18 +4,19 @@ import msgspec
 
 from podium.domain.championships.export import ChampionshipExport, export_championship
 from podium.domain.championships.standings import standings
-from podium.domain.refusals import NotNow
-from podium.projections import championships as projection
-from podium.services.accounts.limits import Limits
-from podium.services.accounts.players import Players
-from podium.services.championships import championship_plans as plans
-from podium.services.championships.championship_engine import ChampionshipEngine
-from podium.services.championships.championship_views import (
+from podium.domain.championships.views import (
     ChampionshipSummary,
     ChampionshipView,
     championship_summary,
     championship_view,
 )
+from podium.domain.refusals import NotNow
+from podium.domain.shapes import Page
+from podium.projections import championships as projection
+from podium.services.accounts.limits import Limits
+from podium.services.accounts.players import Players
+from podium.services.championships import championship_plans as plans
+from podium.services.championships.championship_engine import ChampionshipEngine
 from podium.services.championships.championship_writer import (
     ChampionshipWriter,
     Written,
@@ -26,7 +27,6 @@ from podium.services.proofs.exports import Exports
 from podium.services.refusals import TooMany
 from podium.services.runtime.database import Database
 from podium.services.settings import Settings
-from podium.services.shapes import Page
 from podium.services.storage.idempotency import IdempotencyKey
 
 MAX_OPEN = 20

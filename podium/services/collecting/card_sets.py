@@ -12,8 +12,8 @@ from podium.domain.ledger.entry import player_stream
 from podium.domain.matches.seats import Id
 from podium.domain.records import Record
 from podium.domain.registry import Registry
+from podium.domain.shapes import Instant
 from podium.services.accounts.players import Players
-from podium.services.shapes import Instant
 from podium.services.storage.content_store import ContentStore
 from podium.services.storage.ledger import Ledger
 

@@ -14,11 +14,11 @@ from podium.domain.games.florence.cards import CardSet
 from podium.domain.ledger.entry import player_stream
 from podium.domain.matches.seats import Id
 from podium.domain.records import Record
+from podium.domain.shapes import Entropy
 from podium.projections.projection import Connection
 from podium.services.clock import stamp
 from podium.services.collecting.card_sets import DEFAULT_SET, CardSets, SetId
 from podium.services.refusals import account_erased
-from podium.services.shapes import Entropy
 from podium.services.storage.idempotency import IdempotencyKey, at_most_once, first_use
 from podium.services.storage.ledger import Ledger, LedgerTransaction, Pending, Write, read_entries
 

@@ -5,6 +5,7 @@ from datetime import timedelta
 from podium.domain.ledger.canonical import canonical_json
 from podium.domain.matches.seats import Id
 from podium.domain.refusals import NotFound, NotNow
+from podium.domain.shapes import Page
 from podium.projections.charts import rating_of
 from podium.projections.projection import Connection
 from podium.services.accounts.limits import Limits
@@ -22,7 +23,6 @@ from podium.services.matches.match_writer import MatchWriter
 from podium.services.refusals import TooMany
 from podium.services.runtime.background import repeat
 from podium.services.runtime.database import Database
-from podium.services.shapes import Page
 from podium.services.storage import due_work
 from podium.services.storage.follower import Follower
 from podium.services.storage.idempotency import IdempotencyKey, at_most_once, first_use

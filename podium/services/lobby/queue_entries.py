@@ -14,9 +14,9 @@ from podium.domain.matches.commands import DAY_SECONDS, Clock
 from podium.domain.matches.pairing import acceptable_gap
 from podium.domain.matches.seats import Id, MySeat, OpenSeat, Seat
 from podium.domain.records import JsonObject, Record
+from podium.domain.shapes import GameOptions, Instant
 from podium.services.clock import now
 from podium.services.matches.match_writer import NewMatch
-from podium.services.shapes import GameOptions, Instant
 
 QueueStatus = Literal["waiting", "matched", "left", "expired", "failed"]
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from podium.domain.matches.match import Match, entry_decoder
 from podium.domain.refusals import Malformed, NotNow
+from podium.domain.shapes import Page
 from podium.projections import match_list
 from podium.services.accounts.players import Players
 from podium.services.accounts.recent_names import RecentNames
@@ -14,7 +15,6 @@ from podium.services.matches.personas import Personas
 from podium.services.matches.recent_views import RecentViews
 from podium.services.matches.uptime import Uptime
 from podium.services.runtime.database import Database
-from podium.services.shapes import Page
 from podium.services.storage.ledger import Ledger
 
 

@@ -10,11 +10,11 @@ from podium.domain.matches.game import Edition, Persona
 from podium.domain.matches.match import Match, MatchEntry, visible_events
 from podium.domain.matches.seats import BotLevel, BotSeat, HistoricalSeat, InviteSeat, Seat
 from podium.domain.records import Record
+from podium.domain.shapes import GameAction, GameEvent, GameOptions, GameView, Instant
 from podium.projections.match_list import Listing
 from podium.services.matches.match_plans import decision_token
 from podium.services.matches.match_store import Snapshot
 from podium.services.matches.uptime import deadline
-from podium.services.shapes import GameAction, GameEvent, GameOptions, GameView, Instant
 
 Names = Mapping[str, str]
 

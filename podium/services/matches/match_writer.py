@@ -24,12 +24,12 @@ from podium.domain.matches.seats import BotSeat, Id, InviteSeat, Seat
 from podium.domain.records import JsonObject, Record
 from podium.domain.refusals import Malformed, Refusal
 from podium.domain.registry import Registry
+from podium.domain.shapes import Entropy, GameOptions
 from podium.services.accounts.players import Players
 from podium.services.clock import new_id, stamp
 from podium.services.matches.match_store import MatchStore, Snapshot
 from podium.services.refusals import UnknownRules, overloaded
 from podium.services.runtime.database import Database
-from podium.services.shapes import Entropy, GameOptions
 from podium.services.storage.content_store import ContentStore
 from podium.services.storage.idempotency import IdempotencyKey, first_use
 from podium.services.storage.ledger import Conflict, Ledger, Pending, Write

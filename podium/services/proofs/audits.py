@@ -9,9 +9,9 @@ import msgspec
 from podium.domain.audit import Report, Unreadable, verify_export
 from podium.domain.matches.export import CollectionExport, MatchExport
 from podium.domain.refusals import NotNow
-from podium.services.installed import installed_games
 from podium.services.refusals import Unavailable
 from podium.services.runtime.side_processes import SideProcesses
+from podium.system.installed import installed_games
 
 MAX_WAITING = 32
 

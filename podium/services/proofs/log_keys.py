@@ -10,7 +10,7 @@ from pathlib import Path
 
 from podium.domain.log.notes import BadNote, Checkpoint, Signer, VerifierKey
 from podium.services.refusals import Unavailable
-from podium.services.runtime.durable_files import taking_turns, write_durably
+from podium.system.durable_files import taking_turns, write_durably
 
 NEW_LOG_COMMAND = "podium log start-new"
 

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from podium.domain.championships.standings import standings
 from podium.domain.championships.state import KIND
+from podium.domain.championships.views import ChampionshipView, championship_view
 from podium.domain.ledger.entry import stream_id
 from podium.domain.records import Record
 from podium.projections import championships as projection
 from podium.projections.projection import Recorded
 from podium.services.accounts.players import Players
-from podium.services.championships.championship_views import ChampionshipView, championship_view
 from podium.services.championships.championship_writer import ChampionshipWriter
 from podium.services.runtime.database import Database
 

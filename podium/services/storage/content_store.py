@@ -11,8 +11,8 @@ from podium.domain.matches.table import unknown_content
 from podium.domain.records import JsonObject, Record
 from podium.domain.refusals import NotFound
 from podium.domain.registry import Registry
-from podium.services.installed import seed_library
 from podium.services.runtime.database import Database
+from podium.system.installed import seed_library
 
 _CACHED_DOCUMENTS = 128
 

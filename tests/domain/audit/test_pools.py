@@ -8,7 +8,7 @@ from podium.domain.log.notes import Signer
 from podium.domain.matches.seats import BotSeat
 from podium.domain.matches.table import CREATOR, pack_box
 from podium.domain.registry import Registry
-from podium.services.installed import seed_library
+from podium.system.installed import seed_library
 from tests.support.exports import (
     FLORENCE,
     GUEST,

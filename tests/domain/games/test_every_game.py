@@ -14,7 +14,7 @@ from podium.domain.matches.match import apply, entry_decoder, unopened, visible_
 from podium.domain.matches.seats import OpenSeat
 from podium.domain.matches.table import Table
 from podium.domain.registry import BUILT_IN, Registry
-from podium.services.installed import seed_library, seeded_box
+from podium.system.installed import seed_library, seeded_box
 from tests.support import pig
 
 EDITIONS = [*BUILT_IN, pig.EDITION]

@@ -3,7 +3,7 @@ import asyncio
 import msgspec
 import pytest
 
-from podium.cli import _files
+from podium.client import files
 from podium.client.exports import MAX_EXPORT_BYTES
 from podium.domain.refusals import Malformed, NotNow
 from podium.services.championships import championships
@@ -11,7 +11,7 @@ from podium.services.championships.championship_terms import NewChampionship
 
 
 async def test_a_championship_is_exported_only_while_the_verifier_could_read_it(core, monkeypatch):
-    assert championships.MAX_EXPORTED_VALUES < _files.MAX_TOKENS
+    assert championships.MAX_EXPORTED_VALUES < files.MAX_TOKENS
     assert championships.MAX_EXPORTED_BYTES < MAX_EXPORT_BYTES
     host = (await core.accounts.sign_in.register("Host", None, None, "")).id
     request = msgspec.convert(
@@ -25,10 +25,10 @@ async def test_a_championship_is_exported_only_while_the_verifier_could_read_it(
     matches = msgspec.json.encode((await cups.export(core.exports, cup.id, True)).matches)
 
     few = 5000
-    monkeypatch.setattr(_files, "MAX_TOKENS", few)
+    monkeypatch.setattr(files, "MAX_TOKENS", few)
     monkeypatch.setattr(championships, "MAX_EXPORTED_VALUES", few)
     with pytest.raises(Malformed, match="keys and values"):
-        _files.parse_json(matches, MAX_EXPORT_BYTES)
+        files.parse_json(matches, MAX_EXPORT_BYTES)
     with pytest.raises(NotNow, match="matches=false"):
         await cups.export(core.exports, cup.id, True)
     assert (await cups.export(core.exports, cup.id, False)).matches == {}

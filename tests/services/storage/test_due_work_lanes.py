@@ -7,10 +7,10 @@ from podium.domain.matches import commands as c
 from podium.domain.matches.seats import BotSeat, MySeat, OpenSeat
 from podium.domain.matches.table import CREATOR, Table, pack_box
 from podium.services.clock import now
-from podium.services.installed import installed_games, seed_library
 from podium.services.matches.autoplay import lane_of
 from podium.services.runtime.database import migrate, open_database
 from podium.services.storage.due_work import AT_ONCE, DueWork, schedule
+from podium.system.installed import installed_games, seed_library
 
 STRONG, CASUAL = BotSeat("strong"), BotSeat("casual")
 

@@ -13,7 +13,7 @@ from podium.domain.matches.game import Turn
 from podium.domain.matches.seats import BotSeat, HistoricalSeat
 from podium.domain.matches.table import Table, pack_box
 from podium.domain.refusals import IllegalAction
-from podium.services.installed import seed_library
+from podium.system.installed import seed_library
 from tests.support.cfr import GAME, box, only, seed, track
 
 TRACKS = sorted(seed_library(EDITION)["track"])

@@ -11,7 +11,7 @@ from podium.domain.games.formula_elf.odds import Hand, throw
 from podium.domain.games.formula_elf.strong_bot import strong_bot
 from podium.domain.matches.seats import BotSeat
 from podium.domain.matches.table import Table, pack_box
-from podium.services.installed import seeded_box
+from podium.system.installed import seeded_box
 from tests.support.elf import LEVELS, on_track, ring
 
 

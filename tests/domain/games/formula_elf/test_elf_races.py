@@ -13,7 +13,7 @@ from podium.domain.matches.chance import SeededChance
 from podium.domain.matches.match import visible_events
 from podium.domain.matches.seats import BotSeat
 from podium.domain.matches.table import Table, pack_box
-from podium.services.installed import seeded_box
+from podium.system.installed import seeded_box
 from tests.support.elf import GAME, LEVELS, TRACKS, ring
 
 NAMES = ["North", "East", "South", "West"]

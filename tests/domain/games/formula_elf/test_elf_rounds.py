@@ -13,7 +13,7 @@ from podium.domain.matches.referee import settle_options
 from podium.domain.matches.seats import BotSeat
 from podium.domain.matches.table import Table
 from podium.domain.refusals import Malformed
-from podium.services.installed import seeded_box
+from podium.system.installed import seeded_box
 from tests.support.elf import GAME, on_track
 
 AGES = [Entrant(), Entrant(date(1980, 5, 1)), Entrant(), Entrant(date(2015, 1, 1))]

@@ -10,7 +10,7 @@ from podium.domain.games.formula_elf.track import TRACK, shortest_lap
 from podium.domain.matches.seats import BotSeat
 from podium.domain.matches.table import Table
 from podium.domain.refusals import BadContent
-from podium.services.installed import seed_library, seeded_box
+from podium.system.installed import seed_library, seeded_box
 from tests.support.elf import LEVELS, TRACKS, ring
 
 SEEDS = seed_library(EDITION)["track"]

@@ -1,9 +1,9 @@
 """A championship as the API shows it. Nothing in one is secret."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
-from msgspec import UNSET, UnsetType
+from msgspec import UNSET, UnsetType, field
 from msgspec.structs import asdict
 
 from podium.domain.championships.commands import Ending, Format
@@ -12,9 +12,13 @@ from podium.domain.championships.state import Championship, FixtureStatus, Meeti
 from podium.domain.matches.commands import Clock, Status
 from podium.domain.matches.seats import BotLevel, BotSeat, HistoricalSeat, InviteSeat
 from podium.domain.records import Record
-from podium.services.championships.championship_terms import ChampionshipRound
-from podium.services.matches.match_views import Names
-from podium.services.shapes import Instant
+from podium.domain.shapes import GameOptions, Instant
+
+
+class ChampionshipRound(Record, frozen=True):
+    """One match of all the entrants, or in a round robin one match for each pair of them."""
+
+    options: GameOptions = field(default_factory=dict)
 
 
 class ChampionshipEntrant(Record, frozen=True):
@@ -94,7 +98,9 @@ class ChampionshipView(ChampionshipSummary, frozen=True):
     fixtures: list[ChampionshipFixture]
 
 
-def championship_summary(championship: Championship, names: Names) -> ChampionshipSummary:
+def championship_summary(
+    championship: Championship, names: Mapping[str, str]
+) -> ChampionshipSummary:
     terms = championship.terms
     return ChampionshipSummary(
         id=championship.id,
@@ -120,7 +126,7 @@ def championship_view(
     table: Sequence[ChampionshipRow],
     position: int,
     viewer: str | None,
-    names: Names,
+    names: Mapping[str, str],
 ) -> ChampionshipView:
     summary, you = championship_summary(championship, names), championship.entrant_of(viewer)
     playing = [championship.meetings[fixture] for fixture in championship.in_play()]
@@ -160,7 +166,9 @@ def _fixture(number: int, meeting: Meeting) -> ChampionshipFixture:
     )
 
 
-def _entrant(championship: Championship, number: int, names: Names) -> ChampionshipEntrant:
+def _entrant(
+    championship: Championship, number: int, names: Mapping[str, str]
+) -> ChampionshipEntrant:
     if player := championship.players[number]:
         withdrawn = number in championship.withdrawn
         return ChampionshipEntrant(number, "player", player, names.get(player), withdrawn)

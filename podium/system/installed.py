@@ -19,15 +19,14 @@ from podium.domain.matches.commands import MatchEvent
 from podium.domain.matches.game import Edition
 from podium.domain.matches.table import Box, Library, pack_box
 from podium.domain.records import JsonObject, Tagged
-from podium.domain.refusals import BadContent
+from podium.domain.refusals import BadContent, Refusal
 from podium.domain.registry import BUILT_IN, Registry
-from podium.services.refusals import Unavailable
 
 _GAME_ID = re.compile(r"[a-z][a-z0-9_-]{0,63}")
 _NAME_IN_MODULE = re.compile(r"[^\W\d][\w.]*:\w[\w.]*")
 
 
-class BadGame(Unavailable):
+class BadGame(Refusal):
     """The operator has installed a game that cannot be hosted."""
 
     def __init__(self, detail: str) -> None:

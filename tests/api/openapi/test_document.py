@@ -12,7 +12,7 @@ from podium.api.openapi.errors import CODES
 from podium.api.openapi.references import nodes
 from podium.domain.registry import BUILT_IN
 from podium.games import Record, Tagged
-from podium.services.installed import BadGame, checked_registry
+from podium.system.installed import BadGame, checked_registry
 from scripts.breaking_changes import breaking_changes
 from scripts.refresh_openapi import present_document
 from tests.support import pig
