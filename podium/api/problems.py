@@ -1,30 +1,20 @@
 """Every error, as an RFC 9457 problem with a stable code."""
 
 from http import HTTPStatus
+from typing import Annotated
 
 from litestar.exceptions import HTTPException
-from msgspec import UNSET, UnsetType, convert
+from msgspec import UNSET, Meta, UnsetType, convert
 
 from podium.api.replies import Reply, encode_json
-from podium.domain import refusals as rules
 from podium.domain.records import Record
-from podium.services import refusals as service
+from podium.domain.refusals import Refusal
+from podium.services.refusals import overloaded
 from podium.services.runtime.logs import log
 from podium.services.storage.ledger import Conflict
 
 PROBLEM_JSON = "application/problem+json"
 
-_STATUSES: dict[type[rules.Refusal], int] = {
-    rules.Malformed: 400,
-    service.Unauthorized: 401,
-    rules.Forbidden: 403,
-    rules.NotFound: 404,
-    rules.NotNow: 409,
-    service.TooLarge: 413,
-    rules.AgainstRules: 422,
-    service.TooMany: 429,
-    service.Unavailable: 503,
-}
 _ROUTING = {
     404: ("not_found", "There is no such route: `/docs` lists them."),
     405: ("method_not_allowed", "The route does not take that method: see the `Allow` header."),
@@ -37,19 +27,29 @@ class Problem(Record, frozen=True):
     type: str
     title: str
     status: int
-    code: str
+    code: Annotated[
+        str,
+        Meta(description="Each error response lists the codes of its status. More may be added."),
+    ]
     detail: str
-    rule: str | UnsetType = UNSET
-    distance_m: int | UnsetType = UNSET
-    retry_after_s: int | UnsetType = UNSET
+    rule: Annotated[
+        str | UnsetType,
+        Meta(description="With `illegal_action`: the id of the rule that it breaks."),
+    ] = UNSET
+    distance_m: Annotated[
+        int | UnsetType, Meta(description="With a refused check-in: how far it was from the site.")
+    ] = UNSET
+    retry_after_s: Annotated[
+        int | UnsetType, Meta(description="Seconds to wait before trying again.")
+    ] = UNSET
 
 
 def problem_for(error: Exception, request_id: str | None = None) -> Problem:
     if isinstance(error, Conflict):
-        error = service.overloaded()
+        error = overloaded()
     facts: dict[str, int | str] = {}
-    if isinstance(error, rules.Refusal):
-        status = next(_STATUSES[kind] for kind in type(error).__mro__ if kind in _STATUSES)
+    if isinstance(error, Refusal):
+        status = error.codes.status
         code, detail, facts = error.code, error.detail, error.facts
     elif isinstance(error, HTTPException) and error.status_code < 500:
         status = error.status_code

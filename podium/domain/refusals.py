@@ -1,7 +1,18 @@
-"""Why a request is turned down. Each kind is one HTTP status; `code` is stable for clients."""
+"""Why a request is turned down. Each kind names its group in the registry of error codes."""
+
+from typing import ClassVar
+
+from podium.domain import error_codes
 
 
 class Refusal(Exception):
+    """`code` is stable for clients, and `detail` tells a person what to do.
+
+    An installed game may use a code of its own, which is sent with the status of its kind.
+    """
+
+    codes: ClassVar[error_codes.ErrorCodes] = error_codes.AGAINST_RULES
+
     def __init__(self, code: str, detail: str, **facts: int | str) -> None:
         super().__init__(detail)
         self.code = code
@@ -12,6 +23,8 @@ class Refusal(Exception):
 class Malformed(Refusal):
     """The request is of the wrong shape, or a value is out of range."""
 
+    codes = error_codes.MALFORMED
+
     def __init__(self, detail: str, code: str = "malformed") -> None:
         super().__init__(code, detail)
 
@@ -19,14 +32,20 @@ class Malformed(Refusal):
 class Forbidden(Refusal):
     """The actor has no right to do this."""
 
+    codes = error_codes.FORBIDDEN
+
 
 class NotFound(Refusal):
+    codes = error_codes.NOT_FOUND
+
     def __init__(self, detail: str) -> None:
         super().__init__("not_found", detail)
 
 
 class NotNow(Refusal):
     """The request could be fine at another moment."""
+
+    codes = error_codes.NOT_NOW
 
 
 class AgainstRules(Refusal):

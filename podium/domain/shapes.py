@@ -32,4 +32,4 @@ class Page(Record, Generic[Item], frozen=True):
     """Part of a list. Pass `next` as `cursor` for the part after it."""
 
     items: list[Item]
-    next: str | None = None
+    next: Annotated[str | None, Meta(description="Null on the last page.")] = None

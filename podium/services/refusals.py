@@ -1,14 +1,19 @@
 """Refusals that come from running a service, beside those of the rules."""
 
+from podium.domain import error_codes
 from podium.domain.refusals import Refusal
 
 
 class Unauthorized(Refusal):
+    codes = error_codes.UNAUTHORIZED
+
     def __init__(self, detail: str, code: str = "unauthorized") -> None:
         super().__init__(code, detail)
 
 
 class TooLarge(Refusal):
+    codes = error_codes.BODY_TOO_LARGE
+
     def __init__(self, detail: str) -> None:
         super().__init__("too_large", detail)
 
@@ -22,9 +27,13 @@ class TryLater(Refusal):
 class TooMany(TryLater):
     """The caller has reached one of their limits."""
 
+    codes = error_codes.TOO_MANY
+
 
 class Unavailable(TryLater):
     """The service cannot answer now, through no fault of the caller."""
+
+    codes = error_codes.UNAVAILABLE
 
 
 class UnknownRules(Unavailable):

@@ -3,11 +3,10 @@
 import copy
 import re
 from collections.abc import Sequence
-from typing import Any, get_args, get_origin
+from typing import Any, get_origin
 
 import msgspec
 
-from podium.api.openapi import prose
 from podium.api.openapi.dialect import ENUMS, mark_times, restate, tell_defaults
 from podium.api.openapi.entries import ENTRY_OF
 from podium.api.openapi.per_game import PerGame
@@ -43,7 +42,7 @@ class Components:
         for name, schema in self._all.items():
             restate(schema)
             if name in self._structs:
-                prose.describe(self._structs[name], schema)
+                _describe(self._structs[name], schema)
         for struct in set(structs) - set(structs_in(games)):
             mark_times(self._all[self._name(struct)])
         self._all |= copy.deepcopy(ENUMS)
@@ -94,11 +93,17 @@ class Components:
         return [
             field.encode_name
             for field in msgspec.structs.fields(struct)
-            if not field.required and msgspec.UnsetType not in get_args(field.type)
+            if not field.required and field.default is not msgspec.UNSET
         ]
 
     def _name(self, struct: Any) -> str:
         return name_in(self._schemas[struct]["$ref"])
+
+
+def _describe(struct: Any, schema: JsonObject) -> None:
+    """A choice among the games is made by us, so msgspec has not given it the docstring."""
+    if words := (get_origin(struct) or struct).__doc__:
+        schema.setdefault("description", " ".join(words.split()))
 
 
 def _check_names(structs: Sequence[Any]) -> None:

@@ -62,8 +62,9 @@ class PerGame:
     def _fill(self, schema: JsonObject, editions: Sequence[Edition], prefix: str) -> None:
         for node in list(nodes(schema)):
             if part := node.get(PER_GAME):
+                words = {"description": node["description"]} if "description" in node else {}
                 node.clear()
-                node.update(self._part(part, editions, prefix))
+                node.update(self._part(part, editions, prefix) | words)
 
     def _part(self, part: str, editions: Sequence[Edition], prefix: str) -> JsonObject:
         shapes = [getattr(edition.schemas, part) for edition in editions]

@@ -20,10 +20,14 @@ MATCH = "/v1/matches/{match_id}"
 
 
 class OptionalEntropy(Record, frozen=True):
+    """Text to mix into the dice, if you like."""
+
     entropy: Entropy | None = None
 
 
 class NewEntropy(Record, frozen=True):
+    """Text to mix into the dice."""
+
     entropy: Annotated[Entropy, Meta(min_length=1)]
 
 
@@ -31,7 +35,10 @@ class NewAction(Record, frozen=True):
     """`action` is one of the match's `legal_actions`. With `decision`, it can never act twice."""
 
     action: PostedAction
-    decision: Annotated[str, Meta(max_length=64)] | None = None
+    decision: Annotated[
+        Annotated[str, Meta(max_length=64)] | None,
+        Meta(description="The match's `decision`. An old one gets 409 `stale_decision`."),
+    ] = None
     entropy: Entropy | None = None
 
 

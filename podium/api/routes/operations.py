@@ -9,6 +9,8 @@ from podium.services.refusals import Unavailable
 
 
 class Health(Record, frozen=True):
+    """The process lives."""
+
     status: Literal["ok"]
 
 

@@ -14,6 +14,8 @@ from podium.domain.records import Record
 
 
 class ExportedChampionship(Record, frozen=True):
+    """What a championship's entries lead to."""
+
     id: str
     game: str
     status: Status

@@ -40,6 +40,8 @@ class CheckIn(Command, frozen=True, tag="check_in"):
 
 
 class CardsGranted(Tagged, frozen=True, tag="cards.granted"):
+    """The cards that a check-in added to a collection."""
+
     set: str
     content: str
     site: str

@@ -17,10 +17,14 @@ Reason = Literal["completed", "resigned", "timeout", "limit"]
 
 
 class Clock(Record, frozen=True):
+    """The time that a person has for each decision."""
+
     seconds_per_decision: Annotated[int, msgspec.Meta(ge=1, le=14 * DAY_SECONDS)]
 
 
 class Result(Record, frozen=True):
+    """Why a match ended, and every seat by place."""
+
     reason: Reason
     podium: Podium
 
@@ -83,6 +87,8 @@ def command_union(action: Any) -> Any:
 
 
 class MatchCreated(Tagged, frozen=True, tag="match.created"):
+    """A match's terms, and the hash of its secret seed."""
+
     game: str
     rules: int
     options: JsonObject
@@ -94,27 +100,39 @@ class MatchCreated(Tagged, frozen=True, tag="match.created"):
 
 
 class SeatTaken(Tagged, frozen=True, tag="match.seat_taken"):
+    """A player sat down."""
+
     seat: int
     player: str
 
 
 class SeatFreed(Tagged, frozen=True, tag="match.seat_freed"):
+    """A player left before the start."""
+
     seat: int
 
 
 class MatchStarted(Tagged, frozen=True, tag="match.started"):
+    """Every seat is taken. `facts` is what the game needs to know of the players."""
+
     facts: JsonObject
 
 
 class SeatResigned(Tagged, frozen=True, tag="match.seat_resigned"):
+    """A seat resigned, or its clock ran out too often."""
+
     seat: int
 
 
 class TimedOut(Tagged, frozen=True, tag="match.timed_out"):
+    """A seat's clock ran out."""
+
     seat: int
 
 
 class MatchEnded(Tagged, frozen=True, tag="match.ended"):
+    """A match's last event. It reveals the seed."""
+
     status: Literal["finished", "aborted"]
     result: Result | None
     seed: str

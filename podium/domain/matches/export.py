@@ -1,7 +1,7 @@
 """The files that matches and collections are exported as."""
 
 from collections.abc import Iterable, Mapping
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
 
@@ -22,12 +22,16 @@ class Proof(Record, frozen=True):
 
 
 class GrantedCard(Record, frozen=True):
+    """A collected card, and the seq of the entry that granted it."""
+
     set: str
     card: str
     seq: int
 
 
 class CollectionExport(Record, frozen=True):
+    """A player's collected cards, with all that is needed to check them."""
+
     format: Literal["podium-collection/1"]
     player: str
     cards: tuple[GrantedCard, ...]
@@ -37,6 +41,8 @@ class CollectionExport(Record, frozen=True):
 
 
 class ExportedMatch(Record, frozen=True):
+    """What a match's entries lead to."""
+
     id: str
     game: str
     rules: int
@@ -46,12 +52,22 @@ class ExportedMatch(Record, frozen=True):
 
 
 class MatchExport(Record, frozen=True):
+    """A match that is over, with all that is needed to check it offline."""
+
     format: Literal["podium-match/1"]
     match: ExportedMatch
-    seed: str
-    content: Mapping[str, JsonObject]
+    seed: Annotated[
+        str, msgspec.Meta(description="In hex. With the players' entropy it gives every draw.")
+    ]
+    content: Annotated[
+        Mapping[str, JsonObject],
+        msgspec.Meta(description="The documents that the match uses, by digest."),
+    ]
     entries: tuple[msgspec.Raw, ...]
-    collections: Mapping[str, CollectionExport]
+    collections: Annotated[
+        Mapping[str, CollectionExport],
+        msgspec.Meta(description="The collections that its cards came from, by player."),
+    ]
     proof: Proof | None
 
 

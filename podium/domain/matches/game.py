@@ -22,6 +22,8 @@ HISTORICAL = "historical"
 
 
 class Placing(Record, frozen=True):
+    """Where a seat finished. Seats that tie share a place."""
+
     seat: int
     place: int
     score: int

@@ -25,6 +25,8 @@ class InviteSeat(Tagged, frozen=True, tag="invite"):
 
 
 class BotSeat(Tagged, frozen=True, tag="bot"):
+    """A seat that the server plays."""
+
     level: BotLevel = "casual"
 
 

@@ -21,6 +21,8 @@ _PROFILE = f"{_PUBLIC}, birth_date, password_hash is not null"
 
 
 class Player(Record, frozen=True):
+    """What anyone may know of a player."""
+
     id: str
     name: str
     created_at: datetime

@@ -30,6 +30,8 @@ class SitePoint(Record, frozen=True):
 
 
 class SiteProperties(Record, frozen=True):
+    """How near to come to a site, and the cards that it grants."""
+
     id: str
     name: str
     radius_m: int
@@ -37,6 +39,8 @@ class SiteProperties(Record, frozen=True):
 
 
 class SiteFeature(Record, frozen=True):
+    """A place to check in at, as a GeoJSON feature."""
+
     type: Literal["Feature"]
     id: str
     geometry: SitePoint

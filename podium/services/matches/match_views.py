@@ -1,9 +1,9 @@
 """A match and its entries as one audience may see them: for replies, lists and streams alike."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import UNSET, UnsetType
+from msgspec import UNSET, Meta, UnsetType
 
 from podium.domain.matches.commands import Clock, Result, Status
 from podium.domain.matches.game import Edition, Persona
@@ -35,17 +35,22 @@ class MatchSummary(Record, frozen=True):
 
     id: str
     game: str
-    rules: int
+    rules: Annotated[
+        int, Meta(description="The version of the game's rules that the match is played by.")
+    ]
     options: GameOptions
-    content: dict[str, str]
+    content: Annotated[
+        dict[str, str],
+        Meta(description="The digest of each document that the match uses, by kind."),
+    ]
     status: Status
     rated: bool
     clock: Clock | None
-    creator: str
+    creator: Annotated[str, Meta(description="A player's id.")]
     created_at: Instant
     finished_at: Instant | None
     seats: list[SeatView]
-    result: Result | None
+    result: Annotated[Result | None, Meta(description="Null until the match is finished.")]
 
 
 class MatchView(MatchSummary, frozen=True):
@@ -55,17 +60,32 @@ class MatchView(MatchSummary, frozen=True):
     with a stream open; it is given only by a read of the present, and only if there are any.
     """
 
-    seq: int
-    hash: str
-    position: int
-    seed_commitment: str
-    you: int | None
-    to_act: list[int]
-    resigned: list[int]
-    decision: str | None
+    seq: Annotated[int, Meta(description="The number of the last entry, from 1.")]
+    hash: Annotated[
+        str,
+        Meta(description="Of the last entry. With `seq`, a receipt that an export must honour."),
+    ]
+    position: Annotated[
+        int,
+        Meta(description="Pass it to a read as `min_position` to be sure of seeing this entry."),
+    ]
+    seed_commitment: Annotated[
+        str, Meta(description="The SHA-256 of the seed, which the match reveals at its end.")
+    ]
+    you: Annotated[int | None, Meta(description="Your seat, or null.")]
+    to_act: Annotated[list[int], Meta(description="The seats that have yet to choose.")]
+    resigned: Annotated[list[int], Meta(description="The seats that have left.")]
+    decision: Annotated[
+        str | None, Meta(description="Names the choice now open to you. Send it with your action.")
+    ]
     deadline: Instant | None
-    state: GameView
-    legal_actions: Sequence[GameAction]
+    state: Annotated[
+        GameView, Meta(description="The game as your seat may see it. Null before the start.")
+    ]
+    legal_actions: Annotated[
+        Sequence[GameAction],
+        Meta(description="Empty unless you are to act. Each can be posted as it is."),
+    ]
     connected: list[int] | UnsetType = UNSET
 
 
@@ -74,7 +94,7 @@ class EntryView(Record, frozen=True):
 
     seq: int
     at: Instant
-    actor: str
+    actor: Annotated[str, Meta(description="A player's id, or `engine`.")]
     events: Sequence[GameEvent]
     hash: str
     entropy: str | UnsetType = UNSET

@@ -50,7 +50,9 @@ class NewMatch(Record, frozen=True):
     game: Id
     seats: Annotated[tuple[Seat, ...], msgspec.Meta(max_length=64)]
     options: GameOptions = msgspec.field(default_factory=dict)
-    rated: bool = False
+    rated: Annotated[
+        bool, msgspec.Meta(description="Counts for the chart, if every seat is a person's.")
+    ] = False
     clock: c.Clock | None = None
     entropy: Entropy | None = None
 

@@ -18,6 +18,8 @@ _CACHED_DOCUMENTS = 128
 
 
 class ContentRef(Record, frozen=True):
+    """A document that options can pick by `id`. Fetch it by `digest`."""
+
     kind: str
     id: str
     digest: str

@@ -1,6 +1,5 @@
 """What the OpenAPI document says, beyond fitting the replies."""
 
-import ast
 from dataclasses import replace
 
 import msgspec
@@ -8,7 +7,6 @@ import pytest
 
 from podium.api.app import all_endpoints
 from podium.api.openapi import openapi_document
-from podium.api.openapi.errors import CODES
 from podium.api.openapi.references import nodes
 from podium.domain.registry import BUILT_IN
 from podium.games import Record, Tagged
@@ -16,15 +14,6 @@ from podium.system.installed import BadGame, checked_registry
 from scripts.breaking_changes import breaking_changes
 from scripts.refresh_openapi import present_document
 from tests.support import pig
-from tests.support.service import ROOT
-
-STATUS_OF = {"Forbidden": 403, "NotNow": 409, "AgainstRules": 422, "TooMany": 429}
-STATUS_OF |= {"Unavailable": 503, "Malformed": 400, "Unauthorized": 401}
-# Only an audit, the engine or a starting node can meet these.
-NEVER_SENT = {
-    *("not_a_player", "not_the_engine", "match_exists", "seats_free", "clock_running"),
-    *("championship_exists", "fixture_not_ready", "fixture_not_in_play", "not_utf8"),
-}
 
 
 @pytest.fixture(scope="module")
@@ -76,23 +65,6 @@ def test_each_member_of_a_union_has_the_tag_that_leads_to_it(document, schemas):
             member = schemas[target.rpartition("/")[2]]
             assert member["properties"][field]["const"] == tag
             assert field in member["required"]
-
-
-def test_the_error_codes_are_those_of_the_source():
-    raised, texts = set(), set()
-    for path in (ROOT / "podium").rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_bytes())) if "openapi" not in path.parts else ():
-            if isinstance(node, ast.Constant):
-                texts.add(node.value)
-            if isinstance(node, ast.Call) and (
-                status := STATUS_OF.get(getattr(node.func, "id", 0))
-            ):
-                given = [*node.args, *(keyword.value for keyword in node.keywords)]
-                codes = given[1:] if status in (400, 401) else given[:1]
-                raised |= {(status, code.value) for code in codes if isinstance(code, ast.Constant)}
-    listed = {(status, code) for status, codes in CODES.items() for code in codes}
-    assert {code for _, code in raised - listed} - NEVER_SENT == set()
-    assert {code for _, code in listed} - texts == set()
 
 
 def test_another_game_and_its_next_rules_only_add_to_the_document(document):
