@@ -11,8 +11,16 @@ from benchmarks.suite.rig import Rig
 from tests.support.servers import reachable_folder
 
 PARTS = (
-    *("throughput", "costs", "primary", "depth", "replay"),
-    *("audit", "push", "idle", "memory", "scale"),
+    "throughput",
+    "costs",
+    "primary",
+    "depth",
+    "replay",
+    "audit",
+    "push",
+    "idle",
+    "memory",
+    "scale",
 )
 
 

@@ -21,7 +21,7 @@ def interval(estimate: Estimate) -> str:
 
 
 def time_strong_bot(boxes: dict[str, Box]) -> None:
-    """Run first, so that the slowest decision includes filling the caches."""
+    """This runs first, so that the slowest decision includes filling the caches."""
     times = []
     for track, box in boxes.items():
         table = Table(box, [BotSeat("strong")] * 2, track)

@@ -6,10 +6,11 @@ from typing import Any
 
 import atheris
 
-STRANGERS: list[Any] = [
-    *(None, True, False, 0, 1, -1, 7, 20, 10**6, 2**53 - 1, 2**53, 0.5, 1e308),
-    *("", "engine", "\x00", "é", "x" * 300, [], [[]], [0], {}, {"type": "act"}),
-]
+_NUMBERS = [0, 1, -1, 7, 20, 10**6, 2**53 - 1, 2**53, 0.5, 1e308]
+_TEXTS = ["", "engine", "\x00", "é", "x" * 300]
+_CONTAINERS: list[Any] = [[], [[]], [0], {}, {"type": "act"}]
+# An edit may put any of these values where the document had another.
+STRANGERS: list[Any] = [None, True, False, *_NUMBERS, *_TEXTS, *_CONTAINERS]
 _luck = random.Random(0)
 # Only the first few bytes of an input are read, so random ones of that length make a fair start.
 SEEDS = [_luck.randbytes(48) for _ in range(64)]
@@ -18,7 +19,8 @@ SEEDS = [_luck.randbytes(48) for _ in range(64)]
 def edit(document: Any, choices: atheris.FuzzedDataProvider) -> None:
     for _ in range(choices.ConsumeIntInRange(1, 3)):
         if place := _place(document, choices):
-            _edit_at(*place, choices)
+            holder, key = place
+            _edit_at(holder, key, choices)
 
 
 def _place(value: Any, choices: atheris.FuzzedDataProvider) -> tuple[Any, Any] | None:

@@ -42,7 +42,7 @@ class _Comparison:
                     yield from self._operation(where, before, after)
                 else:
                     yield f"{where}: the route is gone"
-        # A generated client's types have these names.
+        # A generated client names its types after the schemas, so none may go.
         for name in self._old["components"]["schemas"]:
             if name not in self._new["components"]["schemas"]:
                 yield f"{name}: the schema is gone"
@@ -72,8 +72,8 @@ class _Comparison:
             if key not in after:
                 yield f"{where}: the parameter `{key[1]}` is gone"
                 continue
-            schemas = parameter["schema"], after[key]["schema"]
-            yield from self._schema(f"{where} parameter `{key[1]}`", *schemas, "request")
+            place = f"{where} parameter `{key[1]}`"
+            yield from self._schema(place, parameter["schema"], after[key]["schema"], "request")
         for key, parameter in after.items():
             if parameter.get("required") and not before.get(key, {}).get("required"):
                 yield f"{where}: the parameter `{key[1]}` is newly required"
@@ -130,10 +130,10 @@ class _Comparison:
             # A closed object, which takes no other field, can only gain by opening.
             if any(parts) and before.get(key) is not False:
                 yield from self._schema(where + step, parts[0], parts[1], side)
-        tuples = before.get("prefixItems", []), after.get("prefixItems", [])
-        if len(tuples[0]) != len(tuples[1]):
+        old_items, new_items = before.get("prefixItems", []), after.get("prefixItems", [])
+        if len(old_items) != len(new_items):
             yield f"{where}: the type changed to a tuple of another length"
-        for index, (first, second) in enumerate(zip(*tuples, strict=False)):
+        for index, (first, second) in enumerate(zip(old_items, new_items, strict=False)):
             yield from self._schema(f"{where}[{index}]", first, second, side)
 
     def _fields(self, where: str, old: Json, new: Json, side: Side) -> Iterator[str]:

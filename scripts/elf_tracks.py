@@ -12,7 +12,7 @@ from itertools import pairwise
 from pathlib import Path
 
 FOLDER = Path(__file__).parent.parent / "podium/seeds/formula-elf/track"
-LANES = "abc"  # from the driver's left
+LANES = "abc"  # Lanes are lettered from the driver's left.
 LANE_WIDTH = 46
 SPACE_LENGTH = 92
 MARGIN = 40
@@ -24,12 +24,12 @@ class Corner:
     centre: complex
     radius: float
     turn: int
-    sharp: tuple[int, int, int] | None = None  # from the inside lane outwards
+    sharp: tuple[int, int, int] | None = None  # The inside lane comes first.
 
 
 @dataclass(frozen=True)
 class Design:
-    """The straight that leads to the first corner has the line, `run_up` spaces along it."""
+    """A track. Its finish line is `run_up` spaces along the straight before the first corner."""
 
     id: str
     name: str

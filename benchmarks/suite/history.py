@@ -33,8 +33,8 @@ async def fill(url, entries):
             position += 1
             sealed, seed = step.sealed, step.match.seed if step.entry.seq == 1 else None
             milestone = any(type(event) in c.MATCH_EVENT_TYPES for event in step.entry.events)
-            stored = (bytes.fromhex(sealed.hash), sealed.body.decode(), seed, milestone)
-            rows.append((position, sealed.stream, sealed.seq, *stored))
+            digest, body = bytes.fromhex(sealed.hash), sealed.body.decode()
+            rows.append((position, sealed.stream, sealed.seq, digest, body, seed, milestone))
         matches.append(step.match.id)
         if len(matches) % _MATCHES_IN_A_COPY == 0 or guest == players[-1]:
             await connection.copy_records_to_table("entries", records=rows)
@@ -45,8 +45,15 @@ async def fill(url, entries):
 
 def _match(box, host, guest, luck):
     edition = box.edition
-    terms = (box.options, box.digests, (MySeat(), OpenSeat()), True, c.Clock(c.DAY_SECONDS))
-    create = c.Create(edition.id, edition.rules, *terms)
+    create = c.Create(
+        game=edition.id,
+        rules=edition.rules,
+        options=box.options,
+        content=box.digests,
+        seats=(MySeat(), OpenSeat()),
+        rated=True,
+        clock=c.Clock(c.DAY_SECONDS),
+    )
     seed = secrets.token_bytes(32)
     steps = [referee.open_match(new_id(), edition, box.content, seed, host, create, stamp())]
 

@@ -9,7 +9,7 @@ from benchmarks.suite.push import audience
 from benchmarks.suite.racers import Racer, decode_view
 from benchmarks.suite.rig import cpu_seconds, resident_kb, show
 
-# Fewer only where a process may not open that many files.
+# There are fewer streams only where a process may not open that many files.
 STREAMS = min(20_000, resource.getrlimit(resource.RLIMIT_NOFILE)[0] - 120) // 40 * 40
 IDLE_SECONDS = 20
 
@@ -25,7 +25,7 @@ async def measure(service, node):
     async def start_matches(count):
         host = await Racer().register(node.port)
         ids = [decode_view(await host.wire.ask("/v1/matches", terms)).id for _ in range(count)]
-        # Only now, as a node closes a connection that is slow to send its first request.
+        # The guest connects only now, because a node closes a connection that stays silent.
         guest = await Racer().register(node.port)
         for match_id in ids:
             await guest.wire.ask(f"/v1/matches/{match_id}/join", {})
@@ -33,7 +33,7 @@ async def measure(service, node):
 
     groups = await asyncio.gather(*(start_matches(STREAMS // 40) for _ in range(20)))
     node.stop()
-    # A new node, so that the matches' own memory counts against their streams.
+    # A new node has no match cached, so the matches' own memory counts against their streams.
     node = service.start_node()
     before = resident_kb(node)
     wires, _ = await audience(node.port, [each for group in groups for each in group] * 2)

@@ -41,7 +41,7 @@ class Installation:
         leaves = str(2 * len(self.matches))
         eventually(lambda: leaves in client.get("/v1/log/checkpoint").text.splitlines(), 1800)
         service.sql("vacuum analyze")
-        # From half-way down, where a page that counted or skipped rows would cost the most.
+        # Pages are read from half-way down, where counting or skipping rows would cost the most.
         self.list_cursor = None
         for _ in range(len(self.matches) // 500):
             deeper = {"cursor": self.list_cursor} if self.list_cursor else {}

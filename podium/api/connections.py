@@ -1,4 +1,8 @@
-"""Limits on what one connection can cost. The web server by itself sets none of these."""
+"""Limits on what one connection can cost. uvicorn by itself sets none of these.
+
+This module and `declined_upgrades.py` extend uvicorn's private protocol class, which is why
+pyproject.toml pins uvicorn to one minor version.
+"""
 
 import asyncio
 import socket
@@ -23,7 +27,7 @@ _LINUX_OPTIONS = {"TCP_NOTSENT_LOWAT": 25} if sys.platform == "linux" else {}
 
 
 def limit_unread_data(listener: socket.socket, seconds: float = UNREAD_SECONDS) -> None:
-    """The kernel then queues little for a client that does not read, and in the end drops it.
+    """Has the kernel queue little for a client that does not read, and in the end drop it.
 
     Closing is not enough: a close waits for the client to take what was already written.
     """
@@ -42,7 +46,8 @@ class BoundedHttp(UpgradeDecliningHttp):
     _answering: RequestResponseCycle | None = None
     _receiving = False
     _head_bytes = 0
-    # Set once the pipeline is full: its last reply closes the connection, and the rest is dropped.
+    # A connection goes deaf, and ignores what else arrives, after a refusal or once too many
+    # requests are queued on it. Its last reply then closes it.
     _deaf = False
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
@@ -66,7 +71,7 @@ class BoundedHttp(UpgradeDecliningHttp):
         elif self._receiving:
             self._start_deadline(self.request_seconds)
         elif self.cycle is None or self.cycle.response_complete:
-            # Any byte, even a blank line, cancels the web server's own limit on idling.
+            # Any byte, even a blank line, cancels uvicorn's own limit on idle connections.
             self._start_deadline(self.timeout_keep_alive)
 
     def on_message_begin(self) -> None:
@@ -77,7 +82,7 @@ class BoundedHttp(UpgradeDecliningHttp):
         super().on_message_begin()
 
     def on_headers_complete(self) -> None:
-        # The bytes that were read can include a body's, so a head that seems long is measured.
+        # `_head_bytes` can include the start of a body, so a head that seems long is measured.
         if not self._deaf and self._head_bytes > MAX_HEAD_BYTES < self._head_size():
             self._refuse_head()
         if not self._deaf:
@@ -105,11 +110,9 @@ class BoundedHttp(UpgradeDecliningHttp):
             super().handle_websocket_upgrade()
 
     def shutdown(self) -> None:
-        """The web server would answer 500 to a request that outlasts the grace."""
+        """A request that outlasts GRACE_SECONDS gets a 503, where uvicorn would answer 500."""
         super().shutdown()
-        detail = "This node is stopping: try again."
-        refusal = (HTTPStatus.SERVICE_UNAVAILABLE, "shutting_down", detail, 1)
-        self.loop.call_later(GRACE_SECONDS, self._refuse, *refusal)
+        self.loop.call_later(GRACE_SECONDS, self._refuse_unfinished)
 
     def _start_asgi_task(self, cycle: RequestResponseCycle, app: ASGI3Application) -> None:
         self._answering = cycle
@@ -121,6 +124,10 @@ class BoundedHttp(UpgradeDecliningHttp):
     def _refuse_head(self) -> None:
         detail = f"A request's line and headers may be at most {MAX_HEAD_BYTES} bytes."
         self._refuse(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, "too_large", detail)
+
+    def _refuse_unfinished(self) -> None:
+        detail = "This node is stopping: try again."
+        self._refuse(HTTPStatus.SERVICE_UNAVAILABLE, "shutting_down", detail, retry_after_s=1)
 
     def _start_deadline(self, seconds: float) -> None:
         if self._deadline is None:
@@ -144,14 +151,21 @@ class BoundedHttp(UpgradeDecliningHttp):
         answering = self._answering
         mid_reply = answering and answering.response_started and not answering.response_complete
         if not (mid_reply or self.transport.is_closing()):
-            facts = ("about:blank", status.phrase, status.value, code, detail)
-            self.transport.write(_last_reply(Problem(*facts, retry_after_s=retry_after_s)))
+            problem = Problem(
+                type="about:blank",
+                title=status.phrase,
+                status=status.value,
+                code=code,
+                detail=detail,
+                retry_after_s=retry_after_s,
+            )
+            self.transport.write(_last_reply(problem))
         self._deaf = True
         self._stop_answering()
         self.transport.close()
 
     def _stop_answering(self) -> None:
-        """The web server tells only a pipeline's last request that its client has gone."""
+        """Tells the running request that its client has gone. uvicorn tells only the newest."""
         if self._answering and not self._answering.response_complete:
             self._answering.disconnected = True
             self._answering.message_event.set()

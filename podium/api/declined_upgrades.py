@@ -5,9 +5,9 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 
 class UpgradeDecliningHttp(HttpToolsProtocol):
-    """The parser takes such a request's body for the new protocol's, and the web server drops it.
+    """Parses a request a second time, without its `Upgrade` header, unless it opens a WebSocket.
 
-    So the request is parsed again without its offer.
+    Otherwise the parser takes the body for the start of the new protocol, and uvicorn drops it.
     """
 
     _head_without_offer = b""

@@ -11,6 +11,7 @@ import sys
 import tempfile
 import threading
 import time
+from functools import partial
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 
@@ -29,21 +30,21 @@ _STOP_SECONDS = 5
 def run_workers(
     count: int, settings: Settings, listener: socket.socket, demo: bool, on_ready: OnReady
 ) -> None:
-    """Returns by KeyboardInterrupt, or by the refusal that kept the first worker from starting."""
+    """Runs until KeyboardInterrupt. Raises a refusal if the first worker cannot start."""
     configure_logs(settings.log_level)
     context = multiprocessing.get_context("spawn")
     workers: list[BaseProcess] = []
     os.environ[FOLDER_VARIABLE] = tempfile.mkdtemp(prefix="podium-metrics-")
 
-    def start(reports: Connection | None = None) -> BaseProcess:
-        arguments = (settings, listener, demo and reports is not None, reports)
-        worker = context.Process(target=_work, args=arguments)
+    def start(demo: bool = False, reports: Connection | None = None) -> BaseProcess:
+        work = partial(_work, settings, listener, demo=demo, reports=reports)
+        worker = context.Process(target=work)
         worker.start()
         return worker
 
     try:
         hearing, telling = context.Pipe(duplex=False)
-        workers.append(start(telling))
+        workers.append(start(demo=demo, reports=telling))
         telling.close()
         try:
             demos = hearing.recv()
@@ -59,7 +60,7 @@ def run_workers(
             for number, worker in enumerate(workers):
                 if not worker.is_alive():
                     log.warning("worker.replaced", pid=worker.pid, exit_code=worker.exitcode)
-                    # Its streams went with it. What it counted stays in the totals.
+                    # The metrics drop the dead worker's open connections, and keep its counters.
                     mark_process_dead(worker.pid)  # type: ignore[no-untyped-call]
                     workers[number] = start()
     finally:

@@ -20,7 +20,7 @@ from podium.services.runtime.logs import configure_logs
 from podium.services.settings import Settings
 from podium.system.garbage import collect_garbage_less_often
 
-# Told the ids of the demo matches, if any, once requests are being answered.
+# A worker calls this with the ids of its demo matches, if any, once it answers requests.
 OnReady = Callable[[Sequence[str]], None]
 
 
@@ -49,7 +49,7 @@ async def _serve(
     settings: Settings, listener: socket.socket, demo: bool, on_ready: OnReady
 ) -> None:
     async with running_node(settings) as node:
-        # Made now, so that a game whose names clash with the API's stops the start.
+        # The OpenAPI document is built now, so a game whose names clash with it stops the start.
         encoded_document(node.registry)
         demos = await start_demo(node.ledger, node.writer) if demo else []
         config = uvicorn.Config(
@@ -64,7 +64,7 @@ async def _serve(
             timeout_keep_alive=75,
             timeout_graceful_shutdown=GRACE_SECONDS,
             ws_max_size=MAX_BODY_BYTES,
-            # Each compressing socket would hold some hundreds of kilobytes.
+            # With compression, each WebSocket would hold some hundreds of kilobytes.
             ws_per_message_deflate=False,
             backlog=4096,
         )

@@ -67,7 +67,7 @@ def command(host: str, port: int, data_dir: Path | None, workers: int, demo: boo
             )
             demo = own.postgres is not None if demo is None else demo
             on_ready = partial(_welcome, _url(listener), settings.folder)
-            # Imported late: they are slow to load, and a port in use should be reported at once.
+            # These modules are slow to load, and a port in use should be reported before that.
             if workers == 1:
                 from podium.api.worker import run_worker
 

@@ -69,7 +69,7 @@ type Act = (action: Tagged) => void;
 /** One game's board for one match. Every method takes a match that has started. */
 type Table<State = any> = {
   board: Element;
-  /** Is told of every entry once, in order, before any that is shown. */
+  /** The page calls this once for every entry, in order, before it shows that entry. */
   note?(entry: Entry): void;
   /** Draws the match, first acting out `events` at `beat` milliseconds a step unless it is 0. */
   show(match: Match<State>, events: Tagged[], beat: number): Promise<void>;

@@ -109,7 +109,8 @@ async function dice(faces, below) {
 /** @type {(ids: string[], below: Below) => Promise<string>} */
 const takeOne = async (ids, below) => ids.splice(await below(ids.length), 1)[0];
 
-// By game and rules version: for an event that records a draw, what it says and what is due.
+// Each game and rules version has a function here. Given an event that records a random draw, it
+// returns what the event says was drawn and what should have been drawn.
 /** @type {Record<string, (terms: any, content: any) => Redraw>} */
 const GAMES = {
   "formula-elf/1": (terms) => async (event, below) => {
@@ -258,7 +259,7 @@ async function checkMatch(file, stream, { checked, notChecked }) {
     { stream, seq: last.seq + 1 },
     "The match is not over.",
   );
-  // Only a match that never started goes without a leaf, so it can have no result.
+  // Every match that started has a leaf in the public log, so one without a leaf can have no result.
   const started = file.entries.some((/** @type {any} */ { events }) =>
     events.some((/** @type {any} */ { type }) => type === "match.started"),
   );

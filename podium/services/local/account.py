@@ -11,7 +11,8 @@ from typing import IO, Self
 
 from podium.services.local.errors import LaunchError
 
-# Nothing is inherited: PG* settings and locales would change the servers, and secrets stay ours.
+# The servers inherit none of our environment. PG* variables and locales would change how they
+# behave, and they have no need of our secrets.
 _ENVIRONMENT = {"PATH": os.defpath, "LC_ALL": "C", "TZ": "UTC"}
 _NOBODY = 65534
 
@@ -100,7 +101,7 @@ class Account:
         return output.decode(errors="replace") if process.returncode == 0 else ""
 
     def can_enter(self, folder: Path, pass_fds: Sequence[int] = ()) -> bool:
-        # Trying it, unlike reading mode bits, also honours access lists.
+        # A real `cd` honours access control lists, which the folder's mode bits would not show.
         return self.spawn(["/bin/sh", "-c", 'cd "$0"', folder], pass_fds=pass_fds).wait() == 0
 
     def require_way_to(self, folder: Path, advice: str) -> None:
@@ -117,7 +118,7 @@ class Account:
         """Become the owner of a folder that root made or copied, and of all that it holds."""
         if not is_root() or folder.stat().st_uid == self.uid:
             return
-        # The top goes last: until then its new owner cannot change what is being walked.
+        # The top folder changes hands last, so its new owner cannot alter it during the walk.
         for parent, folders, files in os.walk(folder, topdown=False):
             for name in (*files, *folders):
                 os.lchown(Path(parent, name), self.uid, self.gid)

@@ -40,7 +40,7 @@ class _ByteCounter:
         try:
             os.write(sys.stdout.fileno(), f"{done} {self.total}\n".encode())
         except BrokenPipeError:
-            os._exit(1)  # Whoever wanted the package was killed.
+            os._exit(1)  # The process that asked for the package has been killed.
 
 
 async def _install(channel: str, spec: str, prefix: Path, downloads: Path) -> None:
@@ -63,7 +63,7 @@ async def _install(channel: str, spec: str, prefix: Path, downloads: Path) -> No
 
 
 def main(channel: str, spec: str, prefix: str, downloads: str) -> int:
-    signal.alarm(_STALL_SECONDS)  # It ends this process unless progress puts it off.
+    signal.alarm(_STALL_SECONDS)  # The alarm ends this process, unless progress resets it.
     try:
         asyncio.run(_install(channel, spec, Path(prefix), Path(downloads)))
     except Exception as error:  # py-rattler's errors share no base class.

@@ -76,7 +76,8 @@ def _fetch(package: Package, prefix: Path, lock: BinaryIO) -> None:
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=complaints,
-            pass_fds=[lock.fileno()],  # Should we be killed, it holds the lock while it writes.
+            # The download shares the lock, and so still holds it if this process is killed.
+            pass_fds=[lock.fileno()],
             umask=0o022,  # The servers' user must be able to run what root fetched.
             start_new_session=True,
         ) as download,

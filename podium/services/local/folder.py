@@ -19,7 +19,7 @@ from podium.services.local.errors import LaunchError
 
 _LOCK = "servers.lock"
 _LOCK_PATIENCE = 1.0
-# Short enough for a socket's address, and needing no quotes in a URL or a server's setting.
+# Such a path is short enough for a socket's address, and needs no quotes in a URL or a setting.
 _FIT_FOR_SOCKETS = re.compile(r"[A-Za-z0-9_./-]{1,85}")
 
 
@@ -43,7 +43,8 @@ class DataFolder:
     def __init__(self, path: Path, lock: BinaryIO) -> None:
         self.path = path
         self._lock = lock
-        # Unlike a path or a stored name, this survives a move and differs in a copy.
+        # The mark labels this folder's server processes. It comes from the inode, which stays the
+        # same when the folder is moved and differs in a copy.
         status = path.stat()
         identity = hashlib.sha256(f"{status.st_dev}:{status.st_ino}".encode())
         self.mark = f"podium-{identity.hexdigest()[:12]}"
@@ -76,7 +77,8 @@ class DataFolder:
 def locked(path: Path) -> Iterator[DataFolder]:
     """Make the folder if need be and lock it. The kernel frees the lock of a killed process."""
     with _open_lock(path) as lock:
-        # A reader in `published_urls`, or a holder that has just been killed, lets go at once.
+        # We wait a moment, because the lock may be held only briefly: by `published_urls`, or by
+        # a process that has just been killed.
         deadline = time.monotonic() + _LOCK_PATIENCE
         while not _try_lock(lock, fcntl.LOCK_EX):
             if time.monotonic() > deadline:

@@ -15,14 +15,14 @@ from podium.services.local.folder import DataFolder
 from podium.services.local.process import is_alive
 from podium.services.local.server import Server
 
-_NAME = "podium"  # of the superuser and of the database
+_NAME = "podium"  # The superuser and the database both have this name.
 _CLUSTER = "cluster"
-_PORT = 5432  # only a part of the socket's name
+_PORT = 5432  # No TCP port is opened: the number is only part of the socket's name.
 _SETTINGS = {
     "listen_addresses": "",
     "port": _PORT,
     "unix_socket_permissions": "0700",
-    "max_connections": 250,  # 16 workers of 12 each, and room for tools
+    "max_connections": 250,  # Up to 16 workers take 12 each, and the rest are for tools.
     "fsync": "on",
     "synchronous_commit": "on",
     "log_checkpoints": "off",
@@ -54,7 +54,7 @@ def stored_major(data_dir: Path) -> int | None:
 class Postgres(Server):
     title = "Postgres"
     programs = ("postgres", "initdb")
-    stop_signal = signal.SIGINT  # the fast shutdown, which does not wait for clients
+    stop_signal = signal.SIGINT  # This asks for a fast shutdown, which waits for no client.
 
     def __init__(self, folder: DataFolder, account: Account, sockets: Path, binaries: Path) -> None:
         super().__init__(folder, account, sockets)
@@ -75,7 +75,8 @@ class Postgres(Server):
             if not self._cluster.exists():
                 self._create_cluster(home)
             self._remove_stale_locks()
-            self._cluster.chmod(0o700)  # Postgres insists, and a copy may have lost it.
+            # Postgres insists on this mode, which a copied folder may have lost.
+            self._cluster.chmod(0o700)
             settings = _SETTINGS | {
                 "unix_socket_directories": self._sockets,
                 "cluster_name": self._mark,
@@ -90,8 +91,8 @@ class Postgres(Server):
     def _way_home(self, descriptor: int) -> Path:
         """The path by which the servers' user reaches its own folder.
 
-        Behind a closed parent, Linux lets it go through a descriptor that we opened. That gives
-        it this one folder, and loosens no other.
+        If a parent folder is closed to that user, Linux lets them in through a descriptor that we
+        opened. They get this one folder, and no other folder's permissions change.
         """
         if self._account.can_enter(self._home):
             return self._home
@@ -107,7 +108,7 @@ class Postgres(Server):
         for abandoned in self._home.glob("unfinished-*"):
             shutil.rmtree(abandoned, ignore_errors=True)
         draft = f"unfinished-{self._mark}-{secrets.token_hex(4)}"
-        # Trust is safe: there is no TCP port, and the socket's folder is private.
+        # No password is needed: there is no TCP port, and the socket's folder is private.
         options = [f"--username={_NAME}", "--auth=trust", "--encoding=UTF8", "--locale=C"]
         self._run([self._binaries / "initdb", "-D", home / draft, *options])
         alone = ["--single", "-D", str(home / draft), "--exit_on_error=on", "postgres"]
@@ -118,7 +119,7 @@ class Postgres(Server):
         _flush(self._home)
 
     def _remove_stale_locks(self) -> None:
-        """Postgres would take a zombie, or a stranger with a reused pid, for its living self."""
+        """Postgres will not start while its lock files name a pid that exists, whoever has it."""
         if pid := self._started_by_others():
             raise LaunchError(
                 f"The database in {self._cluster} is in use by a Postgres that Podium did not "
@@ -130,7 +131,7 @@ class Postgres(Server):
     def _started_by_others(self) -> int | None:
         with suppress(ValueError, OSError, psutil.Error):
             pid, folder, started, *_ = self._pid_file()
-            process = psutil.Process(abs(int(pid)))  # negative in single-user mode
+            process = psutil.Process(abs(int(pid)))  # Single-user mode writes its pid negated.
             if (
                 is_alive(process)
                 and process.name() in ("postgres", "postmaster")

@@ -12,7 +12,8 @@ from podium.services.local.errors import LaunchError
 
 _STOP_PATIENCE = 20.0
 _KILL_PATIENCE = 20.0
-# Only we hold the other end of its input, so `read` returns when we die, even by `kill -9`.
+# The watchdog reads a pipe whose other end only this process holds. When this process dies, even
+# by `kill -9`, `read` returns and the watchdog signals the child.
 _WATCHDOG = 'read -r _; kill -s "$0" "$1"'
 
 
@@ -37,7 +38,7 @@ class Watched:
         return self._child.pid
 
     def exit_status(self) -> int | None:
-        """None while the child runs."""
+        """The child's exit status, or None while it runs."""
         status = self._child.poll()
         if status is not None and self._watchdog.returncode is None:
             # The child's pid is free for reuse now, so the watchdog must never fire.
@@ -50,7 +51,7 @@ class Watched:
         deadline = time.monotonic() + _STOP_PATIENCE
         try:
             while self.exit_status() is None and time.monotonic() < deadline:
-                # Repeated, because a child that is still starting may ignore the signal.
+                # The signal is repeated, because a child that is still starting may ignore it.
                 self._child.send_signal(self._stop_signal)
                 with suppress(subprocess.TimeoutExpired):
                     self._child.wait(1)
@@ -74,7 +75,7 @@ def is_alive(process: psutil.Process) -> bool:
 def kill_marked(mark: str, programs: Sequence[str]) -> None:
     """Kill the processes of these programs that carry a data folder's mark, and their children.
 
-    A stored pid may belong to a stranger by now, and would miss the backends of a dead Postgres.
+    A stored pid may be another program's by now, and would miss the backends of a dead Postgres.
     The mark is in the command line of every process that was started for the folder.
     """
     deadline = time.monotonic() + _KILL_PATIENCE

@@ -55,7 +55,8 @@ def find_postgres(
 
 
 def find_redis(account: Account, report: Callable[[str], None]) -> Path:
-    # Links stay unresolved: Debian's redis-server is one, and acts on the name that it is run by.
+    # Symbolic links are not followed. Debian's redis-server is a link to a program that chooses
+    # what to do by the name it is run under.
     for name in ("redis-server", "valkey-server"):
         for program in _installed(name):
             if _version(program, account) >= OLDEST_REDIS:

@@ -24,7 +24,8 @@ class Redis(Server):
         return f"unix://{self._socket}"
 
     def _launch(self) -> None:
-        (self._sockets / "dump.rdb").unlink(missing_ok=True)  # Someone may have sent SAVE.
+        # Redis would load a dump at its start, and one exists if someone has sent it SAVE.
+        (self._sockets / "dump.rdb").unlink(missing_ok=True)
         settings = {
             "port": "0",
             "unixsocket": str(self._socket),

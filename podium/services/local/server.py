@@ -19,7 +19,7 @@ _LONGEST_KEPT_LOG = 10_000_000
 
 
 class Server(ABC):
-    """Any thread may call the public methods."""
+    """A Postgres or Redis that we run. Any thread may call the public methods."""
 
     title: ClassVar[str]
     programs: ClassVar[tuple[str, ...]]
@@ -59,7 +59,8 @@ class Server(ABC):
 
     def stop(self) -> None:
         """Shut down in good order. `revive` leaves a stopped server alone."""
-        self._wanted = False  # Set before our turn comes, to cut short a start in another thread.
+        # The flag is set before the lock is taken, so that a start in another thread gives up.
+        self._wanted = False
         with self._turn:
             self._end(Watched.stop)
 

@@ -119,5 +119,5 @@ def postgres_program(name: str, data_dir: Path | str) -> Path:
 
 
 def _absolute(folder: Path | str) -> Path:
-    # Unlike Path's methods, these raise for neither an unknown user nor a loop of links.
+    # Path's own methods would raise an error for an unknown `~user` or a loop of links.
     return Path(os.path.realpath(os.path.expanduser(folder)))  # noqa: PTH111

@@ -49,7 +49,7 @@ export async function refusal(response, sent) {
   return problem;
 }
 
-/** The newest write of this page, which every later read must see. */
+/** This is the ledger position of the page's newest write, which every later read must see. */
 let position = 0;
 
 /**

@@ -6,7 +6,7 @@ import { follow } from "./stream.js";
 /** @type {Map<string, {kind: string, match: Match}>} */
 export const inbox = new Map();
 
-/** Those that are not over. @type {Map<string, Championship>} */
+/** The player's championships that are not over, by id. @type {Map<string, Championship>} */
 export const championships = new Map();
 
 /** @param {Championship} championship */
@@ -22,7 +22,7 @@ function noteChampionship(championship) {
   else championships.delete(id);
 }
 
-/** Sends `change`. */
+/** This target sends `change` whenever the inbox changes. */
 export const inboxEvents = new EventTarget();
 
 let following = new AbortController();

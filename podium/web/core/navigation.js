@@ -1,4 +1,4 @@
-// Moving between pages. `main.js` draws one whenever the hash changes.
+// Moving between pages. `main.js` draws a page whenever the address's hash changes.
 
 export const reload = () => void dispatchEvent(new Event("hashchange"));
 

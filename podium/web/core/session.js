@@ -2,7 +2,7 @@
 
 import { recall, remember } from "./storage.js";
 
-/** Sends `change` when the player or their name changes, and `expired` when the token is refused. */
+/** This target sends `change` for a new player or name, and `expired` when the token is refused. */
 export const sessionEvents = new EventTarget();
 
 /** @type {() => Session | null} */

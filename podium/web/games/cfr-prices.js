@@ -1,4 +1,5 @@
-// What a speed or a route would cost (C4, C6, C7), to show before it is chosen. The server sends the real bill.
+// These estimates show what a speed or a route would cost before it is chosen (rules C4, C6 and C7).
+// The server works out the real cost.
 
 import { count } from "../core/words.js";
 
@@ -7,7 +8,7 @@ export const MPH_PER_SPACE = 20;
 /** @typedef {import("./cfr-controls.js").Cockpit} Cockpit */
 /** @typedef {{note: string, risk: Route["risk"]}} Estimate */
 
-/** What is left of each cost after `paid`, without those that another beats. @type {(costs: Cost[], paid: Cost) => Required<Cost>[]} */
+/** What is left of each cost after `paid`, leaving out any that is dearer than another. @type {(costs: Cost[], paid: Cost) => Required<Cost>[]} */
 function remaining(costs, paid) {
   const left = costs.map(({ wear = 0, roll = false }) => ({
     wear: Math.max(0, wear - (paid.wear ?? 0)),

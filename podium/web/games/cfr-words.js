@@ -51,7 +51,7 @@ export function reasoning({ phase, tactic, symbol, hurried, target, speed, held_
   return `${stake} (phase ${phase}, tactic ${tactic}) and ${hurried ? "hurries to" : "aims for"} ${target} mph${held}`;
 }
 
-/** What a seat did. @type {Record<string, (event: Tagged) => string>} */
+/** Each function words one type of event as something that a seat did. @type {Record<string, (event: Tagged) => string>} */
 const DEEDS = {
   driver_seated: ({ historical }) => `takes the ${spaced(historical.strategy)} strategy`,
   car_built: (car) => `builds a car for ${car.top_speed} mph, with ${chips(car)}`,

@@ -10,7 +10,7 @@ import { describeCfr, reasoning } from "./cfr-words.js";
 import { trackBoard } from "./track-board.js";
 import { drawRoad, layOut } from "./track-layout.js";
 
-/** Finishers as they crossed the line, then the others by progress (C11). @param {CfrView} state */
+/** Finishers as they crossed the line, then the others by progress (rule C11). @param {CfrView} state */
 function running({ cars }) {
   const home = (/** @type {CfrCar} */ car) =>
     car.status === "finished" ? Number(car.out) : cars.length + 1;

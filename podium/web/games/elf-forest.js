@@ -4,7 +4,7 @@ import { range, svg } from "../core/dom.js";
 import { apart } from "../core/geometry.js";
 
 const CANDIDATES = 130;
-/** Steps that scatter points evenly, without a pattern that the eye can see. */
+/** These steps scatter points evenly, without a pattern that the eye can see. */
 const [ACROSS, DOWN] = [0.7548776662, 0.569840291];
 
 /** @param {import("./track-layout.js").Layout} layout */

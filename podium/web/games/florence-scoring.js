@@ -1,4 +1,4 @@
-// What a play would score (F8), to show before it is made. The server's count is the one that stands.
+// This preview shows what a play would score (rule F8). The server's count is the one that stands.
 
 const LINES = [
   [0, 1, 2],

@@ -52,7 +52,7 @@ export function trackBoard(layout, road, label) {
   const cars = new Map();
   /** @type {string[]} */
   let watched = [];
-  /** The visitor's own choice of view. @type {boolean | null} */
+  /** Whether the visitor chose to see the whole track, or null until they choose. @type {boolean | null} */
   let whole = null;
 
   /** @param {ReturnType<typeof bounds>} area */

@@ -109,7 +109,7 @@ export async function mapPage({ parts: [wanted], query }) {
     );
   }
 
-  /** Checks in at the place that the visitor is in: the selected one if several, and the nearest if none. */
+  /** Checks in at the place where the visitor stands. Of several it takes the selected one, and with none the nearest. */
   async function checkIn() {
     fill(outcome, loading("Finding you…"));
     const { longitude: lon, latitude: lat, accuracy } = await whereAmI();

@@ -32,7 +32,8 @@ export async function newMatchPage({ parts: [id], query }) {
       seats,
       entropy: entropy(),
     });
-    // Entropy counts for more once the server has committed to its seed. The match may start first.
+    // The server has now committed to its seed, so it cannot pick one to suit entropy sent from here
+    // on. This request fails harmlessly if the match has already started.
     if (match.status === "waiting" && match.you !== null)
       await post(`/v1/matches/${match.id}/stir`, { entropy: entropy() }).catch(() => {});
     go(`#/match/${match.id}`);

@@ -66,7 +66,7 @@ export function cityMap(pins, choose) {
   let [zoom, centre, selected, tiled] = [15, project(pins[0]?.place ?? ARNO[9]), "", false];
   /** @type {Point | null} */
   let visitor = null;
-  /** What to fit once the map has a size. @type {Pin[] | null} */
+  /** The map zooms to fit these pins once it has a size. @type {Pin[] | null} */
   let wanted = null;
 
   const size = () => TILE * 2 ** zoom;

@@ -45,7 +45,7 @@ export function onGestures(surface, { tap, move }) {
     if (fingers.has(event.pointerId) && !moved) tap(pointOf(event));
   });
   listen("lostpointercapture", ({ pointerId }) => fingers.delete(pointerId));
-  // A touchpad's pinch arrives as this too. The wheel alone still scrolls the page.
+  // A touchpad's pinch also arrives as Ctrl with the wheel. The wheel alone still scrolls the page.
   listen("wheel", (/** @type {WheelEvent} */ event) => {
     if (!event.ctrlKey) return;
     event.preventDefault();

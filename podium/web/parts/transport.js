@@ -20,7 +20,7 @@ const SCRUBBING_SPEED = 3;
  * @param {AbortSignal} signal
  */
 export function transport(last, index, show, signal) {
-  /** Names the current spell of playing, so that an earlier one stops. @type {object | null} */
+  /** Each press of Play puts a new object here, and the loop of an earlier press then stops. @type {object | null} */
   let playing = null;
   const slider = /** @type {HTMLInputElement} */ (
     h("input", {

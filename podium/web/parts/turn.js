@@ -46,7 +46,7 @@ export function turnPanel(table, championship) {
     controls,
     problem,
   );
-  /** The decision whose controls are up. They stay untouched while others choose. @type {string | null} */
+  /** The controls for this decision are showing. They are not redrawn while other seats choose. @type {string | null} */
   let offered = null;
 
   /** @type {(match: Match) => Act} */
