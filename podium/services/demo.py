@@ -19,7 +19,7 @@ async def start_demo(ledger: Ledger, writer: MatchWriter) -> list[str]:
     requests = msgspec.json.decode(
         (files("podium") / "seeds" / "demo.json").read_bytes(), type=list[NewMatch]
     )
-    # With keys, nodes that start together make one set between them.
+    # The keys make nodes that start together create one set between them.
     return [
         (
             await writer.create(_CREATOR, request, IdempotencyKey(_CREATOR, str(number), b""))

@@ -1,108 +1,226 @@
-"""Wires a whole node together, and runs its background loops."""
+"""Builds a node from its parts, and runs its background loops.
 
-import asyncio
-from collections.abc import AsyncIterator, Coroutine
-from contextlib import asynccontextmanager, suppress
+A new part is a field of `Node` and a line in `build_node`. A new kind of due work is a line in
+`kinds_of_work`, and a new loop is a line in `background_loops`.
+"""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing, suppress
+from dataclasses import dataclass
 from functools import partial
 
 from podium.domain.registry import Registry
+from podium.projections.catalogue import PROJECTIONS
 from podium.services.accounts.accounts import Accounts
+from podium.services.accounts.erasure import Erasure
 from podium.services.accounts.limits import Limits
+from podium.services.accounts.passwords import Passwords
+from podium.services.accounts.players import Players
+from podium.services.accounts.recent_names import RecentNames
+from podium.services.accounts.sign_in import SignIn
+from podium.services.accounts.tickets import Tickets
+from podium.services.accounts.tokens import Tokens
 from podium.services.championships.championship_engine import ChampionshipEngine
 from podium.services.championships.championship_writer import ChampionshipWriter
 from podium.services.championships.championships import Championships
 from podium.services.charts import Charts
 from podium.services.collecting.card_sets import CardSets
 from podium.services.collecting.check_ins import CheckIns
-from podium.services.core import Core
 from podium.services.lobby.matchmaker import Matchmaker
 from podium.services.lobby.matchmaking import Matchmaking
 from podium.services.lobby.rematches import Rematches
+from podium.services.matches.autoplay import Autoplay
+from podium.services.matches.match_reader import MatchReader
+from podium.services.matches.match_store import MatchStore
+from podium.services.matches.match_writer import MatchWriter
+from podium.services.matches.thinker import Thinker
+from podium.services.matches.uptime import Uptime
 from podium.services.proofs.exports import Exports
 from podium.services.proofs.public_log import PublicLog
 from podium.services.push.championship_news import ChampionshipNews
+from podium.services.push.feeds import Feeds
 from podium.services.push.inboxes import Inboxes
 from podium.services.push.listeners import Listeners
 from podium.services.push.news import News
 from podium.services.push.presence import Presence
 from podium.services.push.results import Results
 from podium.services.refusals import Unavailable
-from podium.services.runtime.background import repeat
+from podium.services.runtime.background import Loop, repeat, running_loops
+from podium.services.runtime.bus import Bus
 from podium.services.runtime.database import Database, migrate, open_database
 from podium.services.runtime.monitor import Monitor
 from podium.services.settings import Settings
+from podium.services.storage.content_store import ContentStore
+from podium.services.storage.due_work import DueWork, WorkKind
+from podium.services.storage.follower import Follower
 from podium.services.storage.idempotency import forget_old_keys
+from podium.services.storage.ledger import Ledger
 from podium.system.installed import installed_games
 
 _TIDY_SECONDS = 600
 
 
-class Node(Core):
-    def __init__(
-        self, settings: Settings, registry: Registry, database: Database, installation: str
-    ) -> None:
-        super().__init__(settings, registry, database, installation)
-        self.listeners = Listeners(settings, self.bus, self.tokens)
-        self.limits = Limits(settings, self.bus, database, self.follower, self.players)
-        self.presence = Presence(database)
-        self.public_log = PublicLog(database, settings)
-        self.exports = Exports(database, self.ledger, self.follower, registry, self.public_log)
-        self.accounts = Accounts(self)
-        waiting_seconds = settings.waiting_seconds
-        self.matchmaking = Matchmaking(
-            database, self.follower, self.writer, self.limits, waiting_seconds
-        )
-        self.rematches = Rematches(database, self.ledger, self.store, self.reader, self.writer)
-        matchmaker = Matchmaker(database, self.ledger, self.writer, self.limits)
-        self.due_work.handlers["queue"] = matchmaker.work
-        championship_writer = ChampionshipWriter(self.ledger, database, self.players, self.writer)
-        self.championship_engine = engine = ChampionshipEngine(
-            database, self.follower, self.store, self.writer, championship_writer, waiting_seconds
-        )
-        self.due_work.handlers["championship"] = engine.work
-        self.championships = Championships(
-            settings, database, self.players, championship_writer, engine
-        )
-        championship_news = ChampionshipNews(database, championship_writer, self.players)
-        inboxes = Inboxes(
-            database,
-            self.ledger,
-            self.bus,
-            self.follower,
-            self.store,
-            self.reader,
-            championship_news,
-        )
-        self.news = News(inboxes, Results(database, self.follower, self.reader))
-        self.charts = Charts(database)
-        self.card_sets = CardSets(self.content, registry, self.ledger, self.players)
-        self.check_ins = CheckIns(self.ledger, self.card_sets, settings.checkin_max_speed)
-        self.monitor = Monitor(self)
+@dataclass(frozen=True, kw_only=True)
+class Node:
+    """The parts of one worker. No part takes the node: each names the others that it needs."""
 
-    async def prepare(self) -> None:
-        await self.content.install_seeds(self.registry)
-        await self.follower.prepare()
-        await self.public_log.prepare()
+    settings: Settings
+    registry: Registry
+    database: Database
+    bus: Bus
+    monitor: Monitor
 
-    def loops(self) -> list[Coroutine[None, None, None]]:
-        return [
-            self.bus.run(),
-            self.uptime.run(),
-            self.recent_names.run(),
-            self.follower.run(),
-            self.feeds.run(),
-            self.due_work.run(),
-            self.listeners.run(),
-            self.limits.run(),
-            self.presence.run(),
-            self.public_log.run(),
-            self.accounts.run(),
-            self.matchmaking.run(),
-            self.news.run(),
-            self.championship_engine.run(),
-            self.monitor.run(),
-            repeat("old keys", partial(forget_old_keys, self.database), _TIDY_SECONDS),
-        ]
+    ledger: Ledger
+    content: ContentStore
+    follower: Follower
+    due_work: DueWork
+
+    players: Players
+    recent_names: RecentNames
+    tokens: Tokens
+    tickets: Tickets
+    passwords: Passwords
+    sign_in: SignIn
+    accounts: Accounts
+    erasure: Erasure
+    limits: Limits
+
+    store: MatchStore
+    reader: MatchReader
+    writer: MatchWriter
+    thinker: Thinker
+    uptime: Uptime
+    charts: Charts
+
+    matchmaking: Matchmaking
+    rematches: Rematches
+    championships: Championships
+    championship_engine: ChampionshipEngine
+
+    card_sets: CardSets
+    check_ins: CheckIns
+
+    feeds: Feeds
+    listeners: Listeners
+    presence: Presence
+    news: News
+
+    public_log: PublicLog
+    exports: Exports
+
+
+def build_node(
+    settings: Settings, registry: Registry, database: Database, installation: str
+) -> Node:
+    """Connects the parts, and starts nothing. Those that no other part needs are made last."""
+    bus = Bus(settings.redis_url, installation)
+    ledger = Ledger(database)
+    content = ContentStore(database)
+    follower = Follower(database, PROJECTIONS)
+    public_log = PublicLog(database, settings)
+
+    players = Players(database)
+    names = RecentNames(database, players)
+    tokens = Tokens(database, names)
+    passwords = Passwords()
+    limits = Limits(settings, bus, database, follower, players)
+
+    waiting_seconds = settings.waiting_seconds
+    uptime = Uptime(database)
+    thinker = Thinker(content)
+    store = MatchStore(ledger, content, registry, settings.cached_matches)
+    reader = MatchReader(database, ledger, store, players, names, uptime)
+    writer = MatchWriter(database, ledger, store, content, players, registry, waiting_seconds)
+    autoplay = Autoplay(store, writer, thinker, uptime)
+    matchmaker = Matchmaker(database, ledger, writer, limits)
+    erasure = Erasure(database, bus, ledger, follower, writer)
+    card_sets = CardSets(content, registry, ledger, players)
+
+    championship_writer = ChampionshipWriter(ledger, database, players, writer)
+    engine = ChampionshipEngine(
+        database, follower, store, writer, championship_writer, waiting_seconds
+    )
+
+    feeds = Feeds(ledger, bus, store, reader, names, uptime)
+    championship_news = ChampionshipNews(database, championship_writer, players)
+    inboxes = Inboxes(database, ledger, bus, follower, store, reader, championship_news)
+
+    # The keys are stored in the subjects of due work, so none may be renamed.
+    kinds_of_work = {
+        "match": WorkKind(autoplay.work, lane_of=autoplay.lane),
+        "queue": WorkKind(matchmaker.work),
+        "championship": WorkKind(engine.work),
+        "erasure": WorkKind(erasure.follow_up),
+    }
+    due_work = DueWork(database, kinds_of_work)
+    ledger.observers += [feeds.on_commit, due_work.on_commit]
+
+    tickets = Tickets(database, tokens)
+    sign_in = SignIn(settings, database, bus, players, passwords)
+    return Node(
+        settings=settings,
+        registry=registry,
+        database=database,
+        bus=bus,
+        monitor=Monitor(database, bus, follower, due_work),
+        ledger=ledger,
+        content=content,
+        follower=follower,
+        due_work=due_work,
+        players=players,
+        recent_names=names,
+        tokens=tokens,
+        tickets=tickets,
+        passwords=passwords,
+        sign_in=sign_in,
+        accounts=Accounts(database, bus, tokens, sign_in, tickets, erasure),
+        erasure=erasure,
+        limits=limits,
+        store=store,
+        reader=reader,
+        writer=writer,
+        thinker=thinker,
+        uptime=uptime,
+        charts=Charts(database),
+        matchmaking=Matchmaking(database, follower, writer, limits, waiting_seconds),
+        rematches=Rematches(database, ledger, store, reader, writer),
+        championships=Championships(settings, database, players, championship_writer, engine),
+        championship_engine=engine,
+        card_sets=card_sets,
+        check_ins=CheckIns(ledger, card_sets, settings.checkin_max_speed),
+        feeds=feeds,
+        listeners=Listeners(settings, bus, tokens),
+        presence=Presence(database),
+        news=News(inboxes, Results(database, follower, reader)),
+        public_log=public_log,
+        exports=Exports(database, ledger, follower, registry, public_log),
+    )
+
+
+def background_loops(node: Node) -> dict[str, Loop]:
+    """What runs for as long as the node does, by the name that it has in the logs."""
+    return {
+        "bus": node.bus.run,
+        "database watch": node.monitor.run,
+        "uptime": node.uptime.run,
+        "projections": node.follower.run,
+        "due work": node.due_work.run,
+        "championships": node.championship_engine.run,
+        "public log": node.public_log.run,
+        "names": node.recent_names.run,
+        "feeds": node.feeds.run,
+        "listeners": node.listeners.run,
+        "presence": node.presence.run,
+        "inboxes": node.news.inboxes.run,
+        "results": node.news.results.run,
+        "rate windows": node.limits.run,
+        "password tries": node.sign_in.run,
+        "old tickets": node.tickets.run,
+        "old queue entries": node.matchmaking.run,
+        "old keys": partial(
+            repeat, "old keys", partial(forget_old_keys, node.database), _TIDY_SECONDS
+        ),
+    }
 
 
 @asynccontextmanager
@@ -110,16 +228,13 @@ async def running_node(settings: Settings) -> AsyncIterator[Node]:
     await migrate(settings.database_url)
     async with open_database(settings.database_url, settings.database_connections) as database:
         installation = await database.value("select id from installation")
-        node = Node(settings, installed_games(), database, installation)
-        await node.prepare()
+        node = build_node(settings, installed_games(), database, installation)
+        await node.content.install_seeds(node.registry)
+        await node.follower.prepare()
+        await node.public_log.prepare()
         # A frozen node may hold the ledger's lock. No clock fires before a beat has passed it.
         with suppress(Unavailable):
             await node.uptime.beat()
-        tasks = [asyncio.create_task(loop) for loop in node.loops()]
-        try:
-            yield node
-        finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.wait(tasks, timeout=0.5)
-            node.thinker.close()
+        with closing(node.thinker), closing(node.passwords):
+            async with running_loops(background_loops(node)):
+                yield node

@@ -7,6 +7,7 @@ from podium.projections.projection import Connection
 from podium.services.accounts.erasure import Erasure
 from podium.services.accounts.minting import from_token, mint, only_for
 from podium.services.accounts.names import check_name
+from podium.services.accounts.players import lock_player
 from podium.services.accounts.sign_in import SignIn
 from podium.services.accounts.tickets import Tickets
 from podium.services.accounts.tokens import (
@@ -16,16 +17,15 @@ from podium.services.accounts.tokens import (
     Caller,
     Scope,
     TokenFacts,
+    Tokens,
     store_token,
     token_ids,
     unknown_token,
 )
-from podium.services.core import Core
 from podium.services.refusals import TooMany
-from podium.services.runtime.background import repeat
+from podium.services.runtime.bus import Bus
+from podium.services.runtime.database import Database
 from podium.services.storage.idempotency import IdempotencyKey
-
-_TIDY_SECONDS = 60
 
 
 class IssuedToken(TokenFacts, frozen=True):
@@ -35,17 +35,21 @@ class IssuedToken(TokenFacts, frozen=True):
 
 
 class Accounts:
-    def __init__(self, core: Core) -> None:
-        self._core = core
-        self.sign_in = SignIn(core)
-        self.tickets = Tickets(core.database)
-        self.erasure = Erasure(core)
-
-    async def run(self) -> None:
-        try:
-            await repeat("old tickets", self._tidy, _TIDY_SECONDS)
-        finally:
-            self.sign_in.passwords.close()
+    def __init__(
+        self,
+        database: Database,
+        bus: Bus,
+        tokens: Tokens,
+        sign_in: SignIn,
+        tickets: Tickets,
+        erasure: Erasure,
+    ) -> None:
+        self._database = database
+        self._bus = bus
+        self._tokens = tokens
+        self.sign_in = sign_in
+        self.tickets = tickets
+        self.erasure = erasure
 
     async def create_token(
         self,
@@ -63,7 +67,7 @@ class Accounts:
 
         async def store(connection: Connection, token: str) -> TokenFacts:
             player = caller.player
-            await connection.execute("select from players where id = $1 for no key update", player)
+            await lock_player(connection, player)
             held = await token_ids(connection, player)
             if caller.token_id not in held:
                 raise unknown_token()
@@ -74,7 +78,7 @@ class Accounts:
 
         idempotency_key, derive = only_for(caller.token_id, idempotency_key), from_token(own_token)
         token, new = await mint(
-            self._core.database, TOKEN_PREFIX, idempotency_key, derive, TokenFacts, store
+            self._database, TOKEN_PREFIX, idempotency_key, derive, TokenFacts, store
         )
         return IssuedToken(new.id, new.label, new.scopes, new.created_at, token)
 
@@ -84,10 +88,6 @@ class Accounts:
         if token_id != caller.token_id and "account" not in caller.scopes:
             detail = "Without the scope `account`, a token can revoke only itself."
             raise Forbidden("insufficient_scope", detail)
-        if not await self._core.tokens.revoke(caller.player, token_id):
+        if not await self._tokens.revoke(caller.player, token_id):
             raise NotFound("You have no token with that id.")
-        self._core.bus.publish(REVOKED, token_id.encode())
-
-    async def _tidy(self) -> None:
-        await self.sign_in.tries.forget_ended()
-        await self.tickets.forget_expired()
+        self._bus.publish(REVOKED, token_id.encode())

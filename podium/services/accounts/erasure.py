@@ -9,14 +9,17 @@ from podium.domain.matches import commands as c
 from podium.domain.matches.match import Match
 from podium.domain.refusals import NotNow
 from podium.projections import match_list
+from podium.services.accounts.players import delete_player
 from podium.services.accounts.tokens import REVOKED, token_ids
 from podium.services.clock import now
-from podium.services.core import Core
+from podium.services.matches.match_writer import MatchWriter
 from podium.services.refusals import Unavailable
+from podium.services.runtime.bus import Bus
+from podium.services.runtime.database import Database
 from podium.services.storage.due_work import schedule
-from podium.services.storage.ledger import Conflict
+from podium.services.storage.follower import Follower
+from podium.services.storage.ledger import Conflict, Ledger
 
-_KIND = "erasure"
 _REPLY_PATIENCE_SECONDS = 3
 _FIRST_PAUSE = timedelta(seconds=1)
 # A request that was under way can still seat the player, so we look again at doubling intervals.
@@ -29,27 +32,32 @@ class _NothingLeft(NotNow):
 
 
 class Erasure:
-    def __init__(self, core: Core) -> None:
-        self._core = core
-        core.due_work.handlers[_KIND] = self._follow_up
+    def __init__(
+        self, database: Database, bus: Bus, ledger: Ledger, follower: Follower, writer: MatchWriter
+    ) -> None:
+        self._database = database
+        self._bus = bus
+        self._ledger = ledger
+        self._follower = follower
+        self._writer = writer
 
     async def erase(self, player: str) -> None:
-        async with self._core.database.transaction() as connection:
+        async with self._database.transaction() as connection:
             revoked = await token_ids(connection, player)
-            await connection.execute("delete from players where id = $1", player)
+            await delete_player(connection, player)
             await connection.execute("delete from idempotency where player = $1", player)
             await connection.execute(
                 "insert into erasures values ($1, $2) on conflict do nothing", player, now()
             )
-            await schedule(connection, f"{_KIND}:{player}", now() + _FIRST_PAUSE)
-        self._core.bus.publish(REVOKED, " ".join(revoked).encode())
+            await schedule(connection, f"erasure:{player}", now() + _FIRST_PAUSE)
+        self._bus.publish(REVOKED, " ".join(revoked).encode())
         # The due work would do this too, but only after the caller had been answered.
         with suppress(Unavailable, Conflict, TimeoutError):
             async with asyncio.timeout(_REPLY_PATIENCE_SECONDS):
                 await self._withdraw_everywhere(player)
 
-    async def _follow_up(self, player: str) -> datetime | None:
-        database = self._core.database
+    async def follow_up(self, player: str) -> datetime | None:
+        database = self._database
         erased_at: datetime | None = await database.value(
             "select erased_at from erasures where player = $1", player
         )
@@ -61,8 +69,8 @@ class Erasure:
         return None
 
     async def _withdraw_everywhere(self, player: str) -> None:
-        await self._core.follower.settle(await self._core.ledger.last_position())
-        async with self._core.database.connection() as connection:
+        await self._follower.settle(await self._ledger.last_position())
+        async with self._database.connection() as connection:
             listings = await match_list.unfinished(connection, player)
         postponed = None
         for listing in listings:
@@ -77,7 +85,7 @@ class Erasure:
     async def _withdraw(self, match_id: str, player: str) -> None:
         with suppress(_NothingLeft):
             while True:
-                await self._core.writer.submit(match_id, player, partial(_way_out, player))
+                await self._writer.submit(match_id, player, partial(_way_out, player))
 
 
 def _way_out(player: str, match: Match) -> c.Command:

@@ -37,8 +37,17 @@ class Passwords:
 
     async def derive(self, password: str, salt: bytes) -> bytes:
         """A secret from which the password is as hard to guess as from its stored hash."""
-        costs = (_PASSES, _MEMORY_KIB, _LANES, SECRET_BYTES, Type.ID)
-        return await self._off_the_loop(lambda: hash_secret_raw(_typed(password), salt, *costs))
+        return await self._off_the_loop(
+            lambda: hash_secret_raw(
+                _typed(password),
+                salt,
+                time_cost=_PASSES,
+                memory_cost=_MEMORY_KIB,
+                parallelism=_LANES,
+                hash_len=SECRET_BYTES,
+                type=Type.ID,
+            )
+        )
 
     def close(self) -> None:
         self._thread.shutdown(wait=False, cancel_futures=True)
@@ -60,7 +69,7 @@ def _typed(password: str) -> bytes:
 
 def _matches(stored: str | None, password: str) -> bool:
     if stored is None:
-        # The same work as a real check, so that the time taken tells nothing.
+        # This is as much work as a real check, so that the time taken tells nothing.
         _hasher.hash(secrets.token_bytes(SECRET_BYTES))
         return False
     try:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import date, datetime
+from typing import NamedTuple
 
 import asyncpg
 from msgspec import UNSET, UnsetType
@@ -17,6 +18,7 @@ from podium.services.runtime.database import Database
 
 _EARLIEST_BIRTH = date(1900, 1, 1)
 _PUBLIC = "id, name, created_at"
+_CREDENTIALS = "id, name, password_hash"
 _PROFILE = f"{_PUBLIC}, birth_date, password_hash is not null"
 
 
@@ -33,6 +35,12 @@ class Profile(Player, frozen=True):
 
     birth_date: date | None
     has_password: bool
+
+
+class Credentials(NamedTuple):
+    player: str
+    name: str
+    password_hash: str | None
 
 
 class Players:
@@ -56,6 +64,16 @@ class Players:
         )
         return Player(*row) if row else None
 
+    async def credentials_of(self, player: str) -> Credentials | None:
+        row = await self._database.row(f"select {_CREDENTIALS} from players where id = $1", player)
+        return Credentials(*row) if row else None
+
+    async def credentials_named(self, name: str) -> Credentials | None:
+        row = await self._database.row(
+            f"select {_CREDENTIALS} from players where name_key = $1", name_key(name)
+        )
+        return Credentials(*row) if row else None
+
     async def update(
         self, player: str, name: str | UnsetType, birth_date: date | UnsetType | None
     ) -> Profile:
@@ -70,7 +88,11 @@ class Players:
                 "update players set name = coalesce($2, name), name_key = coalesce($3, name_key),"
                 " birth_date = case when $4 then $5 else birth_date end"
                 f" where id = $1 returning {_PROFILE}",
-                *(player, new_name, new_name and name_key(new_name), birth_date is not UNSET, born),
+                player,
+                new_name,
+                new_name and name_key(new_name),
+                birth_date is not UNSET,
+                born,
             )
         except asyncpg.UniqueViolationError:
             raise _name_taken() from None
@@ -109,8 +131,42 @@ async def insert_player(connection: Connection, name: str, password_hash: str | 
     player: str | None = await connection.fetchval(
         "insert into players (id, name, name_key, password_hash) values ($1, $2, $3, $4)"
         " on conflict do nothing returning id",
-        *(new_id(), name, name_key(name), password_hash),
+        new_id(),
+        name,
+        name_key(name),
+        password_hash,
     )
     if player is None:
         raise _name_taken()
     return player
+
+
+async def delete_player(connection: Connection, player: str) -> None:
+    await connection.execute("delete from players where id = $1", player)
+
+
+async def keep_player(connection: Connection, player: str) -> bool:
+    """Holds off the player's erasure until the commit. It is false if they are erased already."""
+    query = "select true from players where id = $1 for key share"
+    return bool(await connection.fetchval(query, player))
+
+
+async def lock_player(connection: Connection, player: str) -> bool:
+    """Makes the player's transactions take turns on every node. It is false if they are erased."""
+    query = "select true from players where id = $1 for no key update"
+    return bool(await connection.fetchval(query, player))
+
+
+async def lock_if_password_is(connection: Connection, player: str, stored: str | None) -> bool:
+    found = await connection.fetchval(
+        "select true from players where id = $1 and password_hash is not distinct from $2"
+        " for no key update",
+        player,
+        stored,
+    )
+    return bool(found)
+
+
+async def store_password(connection: Connection, player: str, password_hash: str) -> None:
+    query = "update players set password_hash = $2 where id = $1"
+    await connection.execute(query, player, password_hash)

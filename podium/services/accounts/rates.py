@@ -17,7 +17,8 @@ from podium.services.runtime.quick_redis import QuickRedis
 
 _WINDOW_SECONDS = 60
 _REPORTS_IN_A_LIMIT = 50
-# Takes the window's length, then pairs of a key and its new events. Gives totals and times left.
+# The script takes the window's length, then pairs of a key and its new events. It returns each
+# key's total and time left.
 _ADD = """
 local found = {}
 for i = 2, #ARGV, 2 do

@@ -8,6 +8,9 @@ from podium.services.accounts.players import Players
 from podium.services.runtime.background import repeat
 from podium.services.runtime.database import Database
 
+# The token lookup embeds this query, which saves each request a round trip.
+COUNT_NAME_CHANGES = "select total from name_changes"
+
 _CAPACITY = 20_000
 _CHECK_SECONDS = 0.5
 
@@ -30,7 +33,7 @@ class RecentNames:
 
     def note_changes(self, total: int) -> None:
         if total != self.changes:
-            # A new cache, so that a read that is still on its way fills the old one.
+            # The cache is replaced, so that a read that is still on its way fills the old one.
             self.changes, self._known = total, FIFOCache(_CAPACITY)
 
     async def of(self, players: Iterable[str]) -> Mapping[str, str]:
@@ -44,4 +47,4 @@ class RecentNames:
 
     async def _check(self) -> None:
         if self._known:
-            self.note_changes(await self._database.value("select total from name_changes"))
+            self.note_changes(await self._database.value(COUNT_NAME_CHANGES))

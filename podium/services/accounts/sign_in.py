@@ -11,8 +11,14 @@ from podium.projections.projection import Connection
 from podium.services.accounts.minting import mint, new_secret
 from podium.services.accounts.names import check_name, name_key
 from podium.services.accounts.passwords import Passwords
-from podium.services.accounts.players import insert_player
+from podium.services.accounts.players import (
+    Players,
+    insert_player,
+    lock_if_password_is,
+    store_password,
+)
 from podium.services.accounts.rates import Rates, network_of
+from podium.services.accounts.registrations import registered_with, remember_registration
 from podium.services.accounts.tokens import (
     ALL_SCOPES,
     TOKEN_PREFIX,
@@ -22,16 +28,21 @@ from podium.services.accounts.tokens import (
     make_room_for_a_token,
     secret_hash,
     store_token,
+    token_ids,
     unknown_token,
 )
-from podium.services.core import Core
 from podium.services.refusals import Unauthorized
+from podium.services.runtime.background import repeat
+from podium.services.runtime.bus import Bus
+from podium.services.runtime.database import Database
+from podium.services.settings import Settings
 from podium.services.storage.idempotency import IdempotencyKey, key_reused
 
 # A shorter key could be guessed, and a repeat of the key gets a token.
 MIN_REGISTRATION_KEY = 32
 # An account gets this part of the tries that an address gets.
 _ACCOUNTS_AT_AN_ADDRESS = 6
+_TIDY_SECONDS = 60
 
 
 class Registration(Record, frozen=True):
@@ -50,11 +61,22 @@ class SignedIn(Registration, frozen=True):
 
 
 class SignIn:
-    def __init__(self, core: Core) -> None:
-        self._database = core.database
-        self._settings = core.settings
-        self.passwords = Passwords()
-        self.tries = Rates(core.bus)
+    def __init__(
+        self,
+        settings: Settings,
+        database: Database,
+        bus: Bus,
+        players: Players,
+        passwords: Passwords,
+    ) -> None:
+        self._settings = settings
+        self._database = database
+        self._players = players
+        self._passwords = passwords
+        self._tries = Rates(bus)
+
+    async def run(self) -> None:
+        await repeat("password tries", self._tries.forget_ended, _TIDY_SECONDS)
 
     async def register(
         self, name: str, password: str | None, key: str | None, address: str
@@ -63,15 +85,15 @@ class SignIn:
         stored = None
         if password is not None:
             await self._count_try(address)
-            stored = await self.passwords.hash(password)
+            stored = await self._passwords.hash(password)
         key_hash = secret_hash(key) if key and len(key) >= MIN_REGISTRATION_KEY else None
         token = new_secret(TOKEN_PREFIX)
         async with self._database.transaction() as connection:
-            player = await _registered_with(connection, key_hash, name) if key_hash else None
+            player = await registered_with(connection, key_hash, name) if key_hash else None
             if player is None:
                 player = await insert_player(connection, name, stored)
                 if key_hash:
-                    await _remember_registration(connection, key_hash, name, player)
+                    await remember_registration(connection, key_hash, name, player)
                 await store_token(connection, token, player)
                 return Registration(player, name, token)
         await self._register_again(player, password, token)
@@ -90,15 +112,12 @@ class SignIn:
             check_name(label, "label")
         await self._count_try(address)
         await self._count_guess(f"name:{secret_hash(name_key(name)).hex()}")
-        row = await self._database.row(
-            "select id, name, password_hash from players where name_key = $1", name_key(name)
-        )
-        player, known_as, stored = row or ("", "", None)
-        if not await self.passwords.matches(stored, password):
+        player, known_as, stored = await self._players.credentials_named(name) or ("", "", None)
+        if not await self._passwords.matches(stored, password):
             raise _wrong_credentials()
 
         async def store(connection: Connection, token: str) -> TokenFacts:
-            if not await _lock_if_password_is(connection, player, stored):
+            if not await lock_if_password_is(connection, player, stored):
                 raise _wrong_credentials()
             await make_room_for_a_token(connection, player)
             return await store_token(connection, token, player, scopes, label)
@@ -106,7 +125,7 @@ class SignIn:
         # The request's own hash would be a fast hash of the password, so it is never stored.
         asked = secret_hash(msgspec.json.encode([stored, sorted(scopes), label]).decode())
         idempotency_key = IdempotencyKey(player, key, asked) if key else None
-        derive = partial(self.passwords.derive, password)
+        derive = partial(self._passwords.derive, password)
         token, facts = await mint(
             self._database, TOKEN_PREFIX, idempotency_key, derive, TokenFacts, store
         )
@@ -117,80 +136,45 @@ class SignIn:
         stored = await self._stored_password(caller.player)
         if stored is not None:
             await self._count_guess(f"player:{caller.player}")
-            if old is None or not await self.passwords.matches(stored, old):
+            if old is None or not await self._passwords.matches(stored, old):
                 raise Forbidden("wrong_password", "Give the present password as `old_password`.")
         elif set(caller.scopes) != set(ALL_SCOPES):
             detail = "A password opens every scope, so the first one needs a token with them all."
             raise Forbidden("insufficient_scope", detail)
-        if not await self._database.value(
-            "update players set password_hash = $3"
-            " where id = $1 and password_hash is not distinct from $2"
-            " and exists (select from tokens where id = $4) returning true",
-            *(caller.player, stored, await self.passwords.hash(new), caller.token_id),
-        ):
-            raise NotNow("account_changed", "The password or the token has just changed.")
+        new_hash = await self._passwords.hash(new)
+        async with self._database.transaction() as connection:
+            unchanged = await lock_if_password_is(connection, caller.player, stored)
+            if not unchanged or caller.token_id not in await token_ids(connection, caller.player):
+                raise NotNow("account_changed", "The password or the token has just changed.")
+            await store_password(connection, caller.player, new_hash)
 
     async def _register_again(self, player: str, password: str | None, token: str) -> None:
         """The key alone opens the account only for as long as it has no password."""
         stored = await self._stored_password(player)
         if password is not None:
             await self._count_guess(f"player:{player}")
-        same = await self.passwords.matches(stored, password) if password else stored is None
+        same = await self._passwords.matches(stored, password) if password else stored is None
         async with self._database.transaction() as connection:
-            if not (same and await _lock_if_password_is(connection, player, stored)):
+            if not (same and await lock_if_password_is(connection, player, stored)):
                 raise key_reused()
             await make_room_for_a_token(connection, player)
             await store_token(connection, token, player)
 
     async def _stored_password(self, player: str) -> str | None:
-        row = await self._database.row("select password_hash from players where id = $1", player)
-        if row is None:
+        if (found := await self._players.credentials_of(player)) is None:
             raise unknown_token()
-        stored: str | None = row[0]
-        return stored
+        return found.password_hash
 
     async def _count_try(self, address: str) -> None:
         if self._settings.rate_limits == "on":
             limit, key = self._settings.sign_ins_per_minute, f"password:{network_of(address)}"
-            await self.tries.count(key, limit, "passwords from one address")
+            await self._tries.count(key, limit, "passwords from one address")
 
     async def _count_guess(self, account: str) -> None:
         if self._settings.rate_limits == "on":
             limit = max(1, self._settings.sign_ins_per_minute // _ACCOUNTS_AT_AN_ADDRESS)
-            await self.tries.count(f"password:{account}", limit, "passwords for one name")
+            await self._tries.count(f"password:{account}", limit, "passwords for one name")
 
 
 def _wrong_credentials() -> Unauthorized:
     return Unauthorized("No account has that name and password.", "wrong_credentials")
-
-
-async def _lock_if_password_is(connection: Connection, player: str, stored: str | None) -> bool:
-    found = await connection.fetchval(
-        "select true from players where id = $1 and password_hash is not distinct from $2"
-        " for no key update",
-        *(player, stored),
-    )
-    return bool(found)
-
-
-async def _registered_with(connection: Connection, key_hash: bytes, name: str) -> str | None:
-    lock = int.from_bytes(key_hash[:8], signed=True)
-    await connection.execute("select pg_advisory_xact_lock($1)", lock)
-    first = await connection.fetchrow(
-        "select player, request_hash from registrations"
-        " where key_hash = $1 and created_at > now() - interval '10 minutes'",
-        key_hash,
-    )
-    if first and first["request_hash"] != secret_hash(name):
-        raise key_reused()
-    return str(first["player"]) if first else None
-
-
-async def _remember_registration(
-    connection: Connection, key_hash: bytes, name: str, player: str
-) -> None:
-    await connection.execute(
-        "insert into registrations values ($1, $2, $3) on conflict (key_hash)"
-        " do update set request_hash = $2, player = $3, created_at = now()",
-        *(key_hash, secret_hash(name), player),
-    )

@@ -5,15 +5,24 @@ from datetime import datetime, timedelta
 from podium.domain.records import Record
 from podium.projections.projection import Connection
 from podium.services.accounts.minting import from_token, mint, only_for
-from podium.services.accounts.tokens import Caller, Scope, secret_hash, unknown_token
+from podium.services.accounts.tokens import (
+    Caller,
+    Scope,
+    Tokens,
+    keep_token,
+    secret_hash,
+    unknown_token,
+)
 from podium.services.clock import now
 from podium.services.refusals import Unauthorized
+from podium.services.runtime.background import repeat
 from podium.services.runtime.batcher import Batcher
 from podium.services.runtime.database import Database
 from podium.services.storage.idempotency import IdempotencyKey
 
 _LIFE = timedelta(hours=1)
 MAX_TICKETS = 1000
+_TIDY_SECONDS = 60
 _READ_ONLY: tuple[Scope, ...] = ("read",)
 
 
@@ -25,23 +34,30 @@ class StreamTicket(Record, frozen=True):
 
 
 class Tickets:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, tokens: Tokens) -> None:
         self._database = database
+        self._tokens = tokens
         self._lookups = Batcher(self._look_up)
+
+    async def run(self) -> None:
+        await repeat("old tickets", self._forget_expired, _TIDY_SECONDS)
 
     async def issue(
         self, caller: Caller, token: str, idempotency_key: IdempotencyKey | None
     ) -> StreamTicket:
         async def store(connection: Connection, ticket: str) -> datetime:
-            expires_at: datetime | None = await connection.fetchval(
+            if not await keep_token(connection, caller.token_id):
+                raise unknown_token()
+            expires_at = now() + _LIFE
+            await connection.execute(
                 "with surplus as (delete from tickets where hash in (select hash from tickets"
                 "  where token = $2 order by expires_at desc offset $4))"
-                " insert into tickets select $1, id, $3 from tokens where id = $2 for key share"
-                " returning expires_at",
-                *(secret_hash(ticket), caller.token_id, now() + _LIFE, MAX_TICKETS - 1),
+                " insert into tickets values ($1, $2, $3)",
+                secret_hash(ticket),
+                caller.token_id,
+                expires_at,
+                MAX_TICKETS - 1,
             )
-            if expires_at is None:
-                raise unknown_token()
             return expires_at
 
         idempotency_key = only_for(caller.token_id, idempotency_key)
@@ -57,7 +73,7 @@ class Tickets:
             raise Unauthorized(detail)
         return caller
 
-    async def forget_expired(self) -> None:
+    async def _forget_expired(self) -> None:
         while await self._database.value(
             "with gone as (delete from tickets where hash in (select hash from tickets"
             " where expires_at <= $1 limit 5000 for update skip locked) returning 1)"
@@ -68,9 +84,14 @@ class Tickets:
 
     async def _look_up(self, hashes: list[bytes]) -> list[Caller | None]:
         rows = await self._database.fetch(
-            "select k.hash, t.player, t.id, k.expires_at from tickets k"
-            " join tokens t on t.id = k.token where k.hash = any ($1) and k.expires_at > $2",
-            *(hashes, now()),
+            "select hash, token, expires_at from tickets where hash = any ($1) and expires_at > $2",
+            hashes,
+            now(),
         )
-        found = {row[0]: Caller(row[1], row[2], _READ_ONLY, row[3]) for row in rows}
+        owners = await self._tokens.owners({row["token"] for row in rows}) if rows else {}
+        found = {
+            ticket: Caller(owners[token_id], token_id, _READ_ONLY, expires_at)
+            for ticket, token_id, expires_at in rows
+            if token_id in owners
+        }
         return [found.get(wanted) for wanted in hashes]

@@ -7,7 +7,7 @@ from typing import Literal, get_args
 
 from podium.domain.records import Record
 from podium.projections.projection import Connection
-from podium.services.accounts.recent_names import RecentNames
+from podium.services.accounts.recent_names import COUNT_NAME_CHANGES, RecentNames
 from podium.services.clock import new_id
 from podium.services.refusals import Unauthorized
 from podium.services.runtime.batcher import Batcher
@@ -17,7 +17,7 @@ Scope = Literal["read", "play", "collect", "account"]
 ALL_SCOPES: tuple[Scope, ...] = get_args(Scope)
 TOKEN_PREFIX = "pod_"
 MAX_TOKENS = 100
-# The channel that tells every node of revoked tokens: their ids, with spaces between.
+# This channel tells every node of revoked tokens. A message has their ids, with spaces between.
 REVOKED = "revoked"
 
 
@@ -25,7 +25,7 @@ class Caller(Record, frozen=True):
     player: str
     token_id: str
     scopes: Collection[Scope]
-    # Set when the caller showed a ticket in place of the token.
+    # Only a caller who showed a ticket in place of the token has an expiry.
     expires_at: datetime | None = None
 
 
@@ -60,7 +60,11 @@ async def store_token(
     [row] = await connection.fetch(
         "insert into tokens (hash, id, player, scopes, label) values ($1, $2, $3, $4, $5)"
         " returning id, label, scopes, created_at",
-        *(secret_hash(token), new_id(), player, [s for s in ALL_SCOPES if s in scopes], label),
+        secret_hash(token),
+        new_id(),
+        player,
+        [s for s in ALL_SCOPES if s in scopes],
+        label,
     )
     return TokenFacts(*row)
 
@@ -70,12 +74,19 @@ async def token_ids(connection: Connection, player: str) -> list[str]:
     return [row[0] for row in rows]
 
 
+async def keep_token(connection: Connection, token_id: str) -> bool:
+    """Holds off the token's revocation until the commit. It is false if it is revoked already."""
+    query = "select true from tokens where id = $1 for key share"
+    return bool(await connection.fetchval(query, token_id))
+
+
 async def make_room_for_a_token(connection: Connection, player: str) -> None:
     """Revokes the oldest if need be, so that lost tokens never lock their owner out."""
     await connection.execute(
         "delete from tokens where id in"
         " (select id from tokens where player = $1 order by id desc offset $2)",
-        *(player, MAX_TOKENS - 1),
+        player,
+        MAX_TOKENS - 1,
     )
 
 
@@ -97,7 +108,10 @@ class Tokens:
         rows = await self._database.fetch(
             "select id, label, scopes, created_at, id = $2 from tokens"
             " where player = $1 and id > $3 order by id limit $4",
-            *(caller.player, caller.token_id, after, limit),
+            caller.player,
+            caller.token_id,
+            after,
+            limit,
         )
         return [ListedToken(*row) for row in rows]
 
@@ -109,6 +123,11 @@ class Tokens:
         """A number that moves whenever any token is revoked."""
         return int(await self._database.value("select total from revocations"))
 
+    async def owners(self, ids: Collection[str]) -> dict[str, str]:
+        """The player of each of these tokens that has not been revoked."""
+        query = "select id, player from tokens where id = any ($1)"
+        return {row[0]: row[1] for row in await self._database.fetch(query, list(ids))}
+
     async def revoked_among(self, ids: Collection[str]) -> list[str]:
         rows = await self._database.fetch(
             "select held from unnest($1::text[]) held"
@@ -119,7 +138,7 @@ class Tokens:
 
     async def _look_up(self, hashes: list[bytes]) -> list[Caller | None]:
         rows = await self._database.fetch(
-            "select hash, player, id, scopes, (select total from name_changes) from tokens"
+            f"select hash, player, id, scopes, ({COUNT_NAME_CHANGES}) from tokens"
             " where hash = any ($1)",
             hashes,
         )

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import msgspec
 from msgspec import Meta
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
 from podium.domain.collecting import collection, visits
 from podium.domain.collecting.visits import Area, Point
@@ -15,9 +15,10 @@ from podium.domain.ledger.entry import player_stream
 from podium.domain.matches.seats import Id
 from podium.domain.records import Record
 from podium.domain.shapes import Entropy
-from podium.projections.projection import Connection
+from podium.services.accounts.players import lock_player
 from podium.services.clock import stamp
 from podium.services.collecting.card_sets import DEFAULT_SET, CardSets, SetId
+from podium.services.collecting.last_visits import last_visit, remember_visit
 from podium.services.refusals import account_erased
 from podium.services.storage.idempotency import IdempotencyKey, at_most_once, first_use
 from podium.services.storage.ledger import Ledger, LedgerTransaction, Pending, Write, read_entries
@@ -42,12 +43,6 @@ class CheckedIn(Record, frozen=True):
     position: int
 
 
-class _LastVisit(Record, frozen=True):
-    area: Area
-    seconds_ago: float
-    secret: bytes
-
-
 class CheckIns:
     def __init__(self, ledger: Ledger, card_sets: CardSets, max_speed: float) -> None:
         self._ledger = ledger
@@ -62,7 +57,10 @@ class CheckIns:
         digest, cards = await self._card_sets.current(request.set)
         async with self._ledger.transaction() as transaction:
             connection = transaction.connection
-            last = await _lock_last_visit(connection, player)
+            # A player's check-ins take turns, so that each sees the one before.
+            if not await lock_player(connection, player):
+                raise account_erased()
+            last = await last_visit(connection, player)
             secret = last.secret if last else secrets.token_bytes(32)
             if idempotency_key:
                 # There are few enough positions near a site to try them all against a plain hash.
@@ -79,10 +77,15 @@ class CheckIns:
             distance_m = visits.distance_within(site, area.centre, phone, request.accuracy_m)
             if last:
                 visits.check_journey(last.area, area, last.seconds_ago, self._max_speed, distance_m)
-            await _remember_visit(connection, player, area, secret)
+            await remember_visit(connection, player, area, secret)
 
-            fix = (int(distance_m), int(request.accuracy_m))
-            command = collection.CheckIn(digest, site.id, *fix, entropy=request.entropy or None)
+            command = collection.CheckIn(
+                digest,
+                site.id,
+                distance_m=int(distance_m),
+                accuracy_m=int(request.accuracy_m),
+                entropy=request.entropy or None,
+            )
             reply = await _grant(transaction, player, cards, command)
 
             async def granted() -> CheckedIn:
@@ -104,26 +107,3 @@ async def _grant(
     entry, sealed = decided
     [position] = await transaction.append(Write([Pending(sealed, owned.head.hash)]))
     return CheckedIn(entry.events[0].cards, position)
-
-
-async def _lock_last_visit(connection: Connection, player: str) -> _LastVisit | None:
-    """Makes a player's check-ins take turns on every node, so that each sees the one before."""
-    if not await connection.fetchval(
-        "select true from players where id = $1 for no key update", player
-    ):
-        raise account_erased()
-    row = await connection.fetchrow(
-        "select lat_e7, lon_e7, radius_m, extract(epoch from clock_timestamp() - at)::float8,"
-        " secret from last_visits where player = $1",
-        player,
-    )
-    return _LastVisit(Area(row[0], row[1], row[2]), row[3], row[4]) if row else None
-
-
-async def _remember_visit(connection: Connection, player: str, area: Area, secret: bytes) -> None:
-    await connection.execute(
-        "insert into last_visits values ($1, $2, $3, $4, clock_timestamp(), $5)"
-        " on conflict (player)"
-        " do update set (lat_e7, lon_e7, radius_m, at) = ($2, $3, $4, excluded.at)",
-        *(player, *astuple(area), secret),
-    )

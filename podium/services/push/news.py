@@ -1,7 +1,5 @@
 """Streams of a player's challenges and turns, and of everyone's results."""
 
-import asyncio
-
 from podium.services.push.inboxes import Inboxes
 from podium.services.push.results import Results
 
@@ -10,6 +8,3 @@ class News:
     def __init__(self, inboxes: Inboxes, results: Results) -> None:
         self.inboxes = inboxes
         self.results = results
-
-    async def run(self) -> None:
-        await asyncio.gather(self.inboxes.run(), self.results.run())

@@ -2,12 +2,35 @@
 
 import asyncio
 import contextlib
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Mapping
 
 from podium.services.refusals import Unavailable
 from podium.services.runtime.logs import log
 
+Loop = Callable[[], Coroutine[None, None, None]]
+
 _FAILURE_PAUSE_SECONDS = 1
+_STOP_PATIENCE_SECONDS = 0.5
+
+
+@contextlib.asynccontextmanager
+async def running_loops(loops: Mapping[str, Loop]) -> AsyncIterator[None]:
+    """Runs the loops until the block ends. One that dies is logged and started again."""
+    tasks = [asyncio.create_task(_keep_running(name, loop)) for name, loop in loops.items()]
+    try:
+        yield
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks, timeout=_STOP_PATIENCE_SECONDS)
+
+
+async def _keep_running(name: str, loop: Loop) -> None:
+    while True:
+        # The loop has a task of its own, so that its cancellations are not taken for ours.
+        [outcome] = await asyncio.gather(loop(), return_exceptions=True)
+        log.error("background.died", loop=name, exc_info=outcome)
+        await asyncio.sleep(_FAILURE_PAUSE_SECONDS)
 
 
 async def repeat(
@@ -30,7 +53,10 @@ async def repeat(
             away = True
             await asyncio.sleep(min(seconds, _FAILURE_PAUSE_SECONDS))
             continue
-        except Exception:
+        except (Exception, asyncio.CancelledError):
+            # A step also gets `CancelledError` when something that it waits for is cancelled.
+            if (task := asyncio.current_task()) and task.cancelling():
+                raise
             log.exception("background.failed", loop=name)
             await asyncio.sleep(_FAILURE_PAUSE_SECONDS)
         with contextlib.suppress(TimeoutError):

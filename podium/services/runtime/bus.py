@@ -38,7 +38,7 @@ class Bus:
     def __init__(self, url: str, installation: str) -> None:
         self._pool = redis_pool(url)
         self.redis = Redis(connection_pool=self._pool)
-        # Starts every channel and key, so that installations can share a Redis.
+        # The prefix starts every channel and key, so that installations can share a Redis.
         self.prefix = f"podium:{installation}:"
         self.connected = False
         self._listeners: dict[str, set[Listener]] = {}
@@ -72,7 +72,8 @@ class Bus:
         try:
             while True:
                 try:
-                    # Its own task: in Python 3.11 a failed group leaves its task half cancelled.
+                    # This needs its own task: in Python 3.11 a failed group leaves its task half
+                    # cancelled.
                     await asyncio.create_task(self._serve())
                 except* (RedisError, OSError) as failures:
                     if self.connected or not complained:
@@ -83,6 +84,7 @@ class Bus:
                 self._unsent.clear()
                 self._changed.clear()
         finally:
+            self.connected = False
             await self._pool.disconnect()
 
     def _note_change(self, name: str) -> None:

@@ -3,35 +3,38 @@
 import asyncio
 import time
 from collections.abc import Iterator
-from datetime import timedelta
 
 from prometheus_client import generate_latest
 from prometheus_client.metrics_core import GaugeMetricFamily, Metric
 
-from podium.services.clock import now
-from podium.services.core import Core
 from podium.services.refusals import Unavailable
 from podium.services.runtime import metrics
 from podium.services.runtime.background import repeat
 from podium.services.runtime.batcher import Batcher
+from podium.services.runtime.bus import Bus
+from podium.services.runtime.database import Database
+from podium.services.storage.due_work import DueWork
+from podium.services.storage.follower import Follower
 
 _WATCH_SECONDS = 0.5
 # Anyone may ask for metrics, so Postgres is asked at most this often.
 _FRESH_SECONDS = 1
-_OVERDUE_AFTER = timedelta(seconds=5)
 
 
 class Monitor:
     """The installation's gauges are read when asked for, so every worker gives the same ones."""
 
-    def __init__(self, core: Core) -> None:
-        self._core = core
+    def __init__(self, database: Database, bus: Bus, follower: Follower, due_work: DueWork) -> None:
+        self._database = database
+        self._bus = bus
+        self._follower = follower
+        self._due_work = due_work
         self._scrapes = Batcher(self._scrape)
         self._gauges: list[Metric] = []
         self._fresh_until = 0.0
 
     async def run(self) -> None:
-        await repeat("database watch", self._core.database.watch.answers, _WATCH_SECONDS)
+        await repeat("database watch", self._database.watch.answers, _WATCH_SECONDS)
 
     async def exposition(self) -> bytes:
         """Every metric as text. Those that need Postgres are left out while it is away."""
@@ -39,7 +42,7 @@ class Monitor:
 
     def collect(self) -> Iterator[Metric]:
         yield from self._gauges
-        yield _up("redis", "Redis", self._core.bus.connected)
+        yield _up("redis", "Redis", self._bus.connected)
 
     async def _scrape(self, askers: list[None]) -> list[bytes]:
         if time.monotonic() >= self._fresh_until:
@@ -51,28 +54,21 @@ class Monitor:
     async def _measure(self) -> list[Metric]:
         answering = False
         try:
-            await self._core.database.check()
+            await self._database.check()
             answering = True
-            gauges = [await self._projection_lag(), await self._due_work()]
+            gauges = [await self._projection_lag(), await self._backlog()]
         except Unavailable:
             gauges = []
         return [*gauges, _up("database", "Postgres", answering)]
 
     async def _projection_lag(self) -> Metric:
         meaning = "Positions between the slowest projection and the last entry that it needs."
-        return GaugeMetricFamily("podium_projection_lag", meaning, await self._core.follower.lag())
+        return GaugeMetricFamily("podium_projection_lag", meaning, await self._follower.lag())
 
-    async def _due_work(self) -> Metric:
-        [counts] = await self._core.database.fetch(
-            "select count(*) filter (where failures = 0 and not late) as waiting,"
-            " count(*) filter (where failures = 0 and late) as overdue,"
-            " count(*) filter (where failures > 0) as failing"
-            " from (select failures, due_at < $1 and lane <> 'unattended' as late from due_work) w",
-            now() - _OVERDUE_AFTER,
-        )
+    async def _backlog(self) -> Metric:
         meaning = "Bots' moves, clocks and other work to come."
         gauge = GaugeMetricFamily("podium_due_work", meaning, labels=["state"])
-        for state, count in counts.items():
+        for state, count in (await self._due_work.backlog()).items():
             gauge.add_metric([state], count)
         return gauge
 

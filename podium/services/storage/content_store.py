@@ -45,7 +45,12 @@ class ContentStore:
             " insert into catalogue values ($1, $2, $3, $4, $5)"
             " on conflict (game, kind, id) do update set digest = $4, seeded = $5"
             " where catalogue.seeded or not $5",
-            *(game, kind, document["id"], name, seeded, canonical_json(document).decode()),
+            game,
+            kind,
+            document["id"],
+            name,
+            seeded,
+            canonical_json(document).decode(),
         )
         return name
 
@@ -58,7 +63,9 @@ class ContentStore:
     async def digest_of(self, game: str, kind: str, content_id: str) -> str:
         name: str | None = await self._database.value(
             "select digest from catalogue where game = $1 and kind = $2 and id = $3",
-            *(game, kind, content_id),
+            game,
+            kind,
+            content_id,
         )
         if name is None:
             known = [ref.id for ref in await self.listing(game) if ref.kind == kind]

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
 
@@ -17,25 +17,20 @@ from podium.services.runtime.database import Database
 from podium.services.runtime.logs import log
 from podium.services.storage.ledger import Write
 
-# Given the id in a subject `<kind>:<id>`, does what is due and says when to come back, if ever.
-# It can run twice for one piece of work, so its effects go through the ledger or are repeatable.
-Handler = Callable[[str], Awaitable[datetime | None]]
-
 # Work starts in the prompt lane. `thinking` waits for strong bots, and nobody waits for
 # `unattended` work.
 Lane = Literal["prompt", "thinking", "unattended"]
-# Given the same id, says which lane the work belongs in.
-Sorter = Callable[[str], Awaitable[Lane]]
 
 _POLL_SECONDS = 0.2
 AT_ONCE: dict[Lane, int] = {"prompt": 32, "thinking": 6, "unattended": 4}
+_OVERDUE_AFTER = timedelta(seconds=5)
 _LEASE = timedelta(seconds=5)
 _LONGEST_BACKOFF_SECONDS = 60
 _MAX_LEFT_TO_OTHERS = 1000
 
 
 async def schedule(connection: Connection, subject: str, due_at: datetime) -> None:
-    """For work that no entry calls for; a `Write` carries its own."""
+    """Schedules work that no entry calls for. A `Write` carries its own."""
     await connection.execute(
         "insert into due_work values ($1, $2) on conflict (subject)"
         " do update set due_at = $2, version = due_work.version + 1",
@@ -44,19 +39,29 @@ async def schedule(connection: Connection, subject: str, due_at: datetime) -> No
     )
 
 
+class WorkKind(NamedTuple):
+    """How to do the work whose subject is `<kind>:<id>`. Both functions are given the id.
+
+    `work` does what is due and says when to come back, if ever. It can run twice for one piece of
+    work, so its effects go through the ledger or are repeatable.
+    """
+
+    work: Callable[[str], Awaitable[datetime | None]]
+    lane_of: Callable[[str], Awaitable[Lane]] | None = None
+
+
 class _Running(NamedTuple):
     lane: Lane
     task: asyncio.Task[None]
 
 
 class DueWork:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, kinds: Mapping[str, WorkKind]) -> None:
         self._database = database
-        self.handlers: dict[str, Handler] = {}
-        self.sorters: dict[str, Sorter] = {}
+        self._kinds = kinds
         self._running: dict[str, _Running] = {}
         self._wake = asyncio.Event()
-        # Work whose rules this node lacks. To back off would hold up the nodes that have them.
+        # This node lacks the rules for this work. Backing off would hold up nodes that have them.
         self._left_to_others: TTLCache[str, None] = TTLCache(
             _MAX_LEFT_TO_OTHERS, _LONGEST_BACKOFF_SECONDS
         )
@@ -73,6 +78,17 @@ class DueWork:
             for running in self._running.values():
                 running.task.cancel()
 
+    async def backlog(self) -> dict[str, int]:
+        """How much of the installation's work is `waiting`, `overdue` and `failing`."""
+        [counts] = await self._database.fetch(
+            "select count(*) filter (where failures = 0 and not late) as waiting,"
+            " count(*) filter (where failures = 0 and late) as overdue,"
+            " count(*) filter (where failures > 0) as failing"
+            " from (select failures, due_at < $1 and lane <> 'unattended' as late from due_work) w",
+            now() - _OVERDUE_AFTER,
+        )
+        return dict(counts)
+
     async def _claim(self) -> None:
         moment = now()
         taken = Counter(running.lane for running in self._running.values())
@@ -85,7 +101,11 @@ class DueWork:
             "    and due_at <= $1 and claimed_until <= $1 and subject <> all ($5)"
             "    order by due_at limit room.free for update skip locked) due"
             ")) returning subject, lane, version, failures",
-            *(moment, moment + _LEASE, list(AT_ONCE), free, skipped),
+            moment,
+            moment + _LEASE,
+            list(AT_ONCE),
+            free,
+            skipped,
         )
         for subject, lane, version, failures in rows:
             task = asyncio.create_task(self._work(subject, lane, version, failures))
@@ -95,10 +115,11 @@ class DueWork:
         kind, _, name = subject.partition(":")
         try:
             try:
-                if kind in self.sorters and (right := await self.sorters[kind](name)) != lane:
+                work, lane_of = self._kinds[kind]
+                if lane_of and (right := await lane_of(name)) != lane:
                     await self._move(subject, right)
                     return
-                due_at = await self.handlers[kind](name)
+                due_at = await work(name)
             except Exception as error:
                 metrics.WORK_FAILURES.labels(kind).inc()
                 trace = not isinstance(error, Unavailable)
@@ -120,7 +141,8 @@ class DueWork:
     async def _move(self, subject: str, lane: Lane) -> None:
         await self._database.fetch(
             "update due_work set lane = $2, claimed_until = '-infinity' where subject = $1",
-            *(subject, lane),
+            subject,
+            lane,
         )
 
     async def _back_off(self, subject: str, failures: int) -> None:
@@ -134,11 +156,14 @@ class DueWork:
     async def _release(self, subject: str, version: int, due_at: datetime | None) -> None:
         if due_at is None and await self._database.value(
             "delete from due_work where subject = $1 and version = $2 returning true",
-            *(subject, version),
+            subject,
+            version,
         ):
             return
         await self._database.fetch(
             "update due_work set claimed_until = '-infinity', failures = 0,"
             " due_at = case when version = $2 then $3 else due_at end where subject = $1",
-            *(subject, version, due_at),
+            subject,
+            version,
+            due_at,
         )

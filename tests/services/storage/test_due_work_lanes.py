@@ -9,7 +9,7 @@ from podium.domain.matches.table import CREATOR, Table, pack_box
 from podium.services.clock import now
 from podium.services.matches.autoplay import lane_of
 from podium.services.runtime.database import migrate, open_database
-from podium.services.storage.due_work import AT_ONCE, DueWork, schedule
+from podium.services.storage.due_work import AT_ONCE, DueWork, WorkKind, schedule
 from podium.system.installed import installed_games, seed_library
 
 STRONG, CASUAL = BotSeat("strong"), BotSeat("casual")
@@ -29,8 +29,7 @@ async def test_work_that_fills_the_slow_lanes_does_not_hold_up_prompt_work(servi
                 all_begun.set()
             await asyncio.Event().wait()
 
-        due_work = DueWork(database)
-        due_work.handlers["match"], due_work.sorters["match"] = work_for_ever, lane
+        due_work = DueWork(database, {"match": WorkKind(work_for_ever, lane)})
         crowd = [f"{slow}-{n}" for slow in ("thinking", "unattended") for n in range(40)]
         async with database.connection() as connection:
             for name in (*crowd, "prompt-last"):

@@ -2,7 +2,7 @@ import asyncio
 
 from podium.services.clock import now
 from podium.services.runtime.database import migrate, open_database
-from podium.services.storage.due_work import DueWork, schedule
+from podium.services.storage.due_work import DueWork, WorkKind, schedule
 
 
 async def test_work_that_is_scheduled_anew_while_its_old_row_is_worked_on_is_not_lost(service):
@@ -23,8 +23,7 @@ async def test_work_that_is_scheduled_anew_while_its_old_row_is_worked_on_is_not
             else:
                 done.set()
 
-        due_work = DueWork(database)
-        due_work.handlers["match"] = work
+        due_work = DueWork(database, {"match": WorkKind(work)})
         await call_for_work()
         running = asyncio.create_task(due_work.run())
         try:
