@@ -22,7 +22,9 @@ async def start_demo(ledger: Ledger, writer: MatchWriter) -> list[str]:
     # The keys make nodes that start together create one set between them.
     return [
         (
-            await writer.create(_CREATOR, request, IdempotencyKey(_CREATOR, str(number), b""))
+            await writer.create(
+                _CREATOR, request, IdempotencyKey(_CREATOR, str(number), b""), limited=False
+            )
         ).match.id
         for number, request in enumerate(requests)
     ]

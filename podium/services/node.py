@@ -14,6 +14,7 @@ from podium.projections.catalogue import PROJECTIONS
 from podium.services.accounts.accounts import Accounts
 from podium.services.accounts.erasure import Erasure
 from podium.services.accounts.limits import Limits
+from podium.services.accounts.open_limits import OpenLimits
 from podium.services.accounts.passwords import Passwords
 from podium.services.accounts.players import Players
 from podium.services.accounts.recent_names import RecentNames
@@ -123,20 +124,22 @@ def build_node(
     names = RecentNames(database, players)
     tokens = Tokens(database, names)
     passwords = Passwords()
-    limits = Limits(settings, bus, database, follower, players)
+    open_limits = OpenLimits(settings, database, follower, players)
 
     waiting_seconds = settings.waiting_seconds
     uptime = Uptime(database)
     thinker = Thinker(content)
     store = MatchStore(ledger, content, registry, settings.cached_matches)
     reader = MatchReader(database, ledger, store, players, names, uptime)
-    writer = MatchWriter(database, ledger, store, content, players, registry, waiting_seconds)
+    writer = MatchWriter(
+        database, ledger, store, content, players, open_limits, registry, waiting_seconds
+    )
     autoplay = Autoplay(store, writer, thinker, uptime)
-    matchmaker = Matchmaker(database, ledger, writer, limits)
+    matchmaker = Matchmaker(database, ledger, writer, open_limits)
     erasure = Erasure(database, bus, ledger, follower, writer)
     card_sets = CardSets(content, registry, ledger, players)
 
-    championship_writer = ChampionshipWriter(ledger, database, players, writer)
+    championship_writer = ChampionshipWriter(ledger, database, players, writer, open_limits)
     engine = ChampionshipEngine(
         database, follower, store, writer, championship_writer, waiting_seconds
     )
@@ -175,16 +178,16 @@ def build_node(
         sign_in=sign_in,
         accounts=Accounts(database, bus, tokens, sign_in, tickets, erasure),
         erasure=erasure,
-        limits=limits,
+        limits=Limits(settings, bus),
         store=store,
         reader=reader,
         writer=writer,
         thinker=thinker,
         uptime=uptime,
         charts=Charts(database),
-        matchmaking=Matchmaking(database, follower, writer, limits, waiting_seconds),
-        rematches=Rematches(database, ledger, store, reader, writer),
-        championships=Championships(settings, database, players, championship_writer, engine),
+        matchmaking=Matchmaking(database, follower, writer, open_limits, waiting_seconds),
+        rematches=Rematches(database, ledger, store, reader, writer, open_limits),
+        championships=Championships(database, players, championship_writer, engine),
         championship_engine=engine,
         card_sets=card_sets,
         check_ins=CheckIns(ledger, card_sets, settings.checkin_max_speed),

@@ -71,15 +71,15 @@ class Paper:
 
     def __init__(self, terms, name="cup"):
         self._numbers = itertools.count()
-        self.rulings = [referee.open_championship(name, CREATOR, c.Create(terms), self._stamp())]
+        self.steps = [referee.open_championship(name, CREATOR, c.Create(terms), self._stamp())]
 
     @property
     def now(self):
-        return self.rulings[-1].championship
+        return self.steps[-1].championship
 
     def submit(self, actor, command):
-        self.rulings.append(referee.execute(self.now, actor, command, self._stamp()))
-        return list(self.rulings[-1].entry.events)
+        self.steps.append(referee.execute(self.now, actor, command, self._stamp()))
+        return list(self.steps[-1].entry.events)
 
     def begin(self, fixture):
         return self.submit(ENGINE, c.Begin(fixture, f"match-{fixture}"))

@@ -1,6 +1,5 @@
 """Championships: making them, entering them, and their tables."""
 
-from functools import partial
 from typing import Annotated
 
 from msgspec import Meta
@@ -17,7 +16,6 @@ from podium.projections.championships import ChampionshipFilter
 from podium.services.championships import championship_plans as plans
 from podium.services.championships.championship_terms import NewChampionship
 from podium.services.championships.championship_writer import Plan
-from podium.services.matches.match_writer import Guard
 
 CHAMPIONSHIP = "/v1/championships/{championship_id}"
 
@@ -37,9 +35,7 @@ class ChampionshipExportQuery(Query, frozen=True):
 async def create_championship(call: Call, body: NewChampionship) -> Reply:
     """Create a championship. Its first match begins once every place is taken."""
     championships = call.node.championships
-    written = await championships.writer.create(
-        call.player, body, call.idempotency_key, _room(call)
-    )
+    written = await championships.writer.create(call.player, body, call.idempotency_key)
     view = await championships.show(written, call.player)
     return Reply(encode_json(view), 201, headers={"location": f"/v1/championships/{view.id}"})
 
@@ -64,7 +60,9 @@ async def get_championship(call: Call, championship_id: str, query: Query) -> Re
 @route("POST", f"{CHAMPIONSHIP}/join", "play", also=[409])
 async def join_championship(call: Call, championship_id: str) -> ChampionshipView:
     """Accept your invitation, or take an open place. You agree to be seated in every round."""
-    return await _submit(call, championship_id, plans.join, _room(call))
+    championships = call.node.championships
+    written = await championships.writer.join(championship_id, call.player, call.idempotency_key)
+    return await championships.show(written, call.player)
 
 
 @route("POST", f"{CHAMPIONSHIP}/decline", "play", also=[409])
@@ -95,15 +93,9 @@ async def export_championship(
     return await call.node.championships.export(call.node.exports, championship_id, query.matches)
 
 
-def _room(call: Call) -> Guard:
-    return partial(call.node.championships.check_room, call.node.limits, call.player)
-
-
-async def _submit(
-    call: Call, championship_id: str, plan: Plan, guard: Guard | None = None
-) -> ChampionshipView:
+async def _submit(call: Call, championship_id: str, plan: Plan) -> ChampionshipView:
     championships = call.node.championships
     written = await championships.writer.submit(
-        championship_id, call.player, plan, call.idempotency_key, guard
+        championship_id, call.player, plan, call.idempotency_key
     )
     return await championships.show(written, call.player)

@@ -3,7 +3,7 @@
 from podium.api.endpoint import Call, route
 from podium.api.parsing import PageQuery
 from podium.api.replies import Reply, encode_json
-from podium.api.routes.matches import MATCH, OptionalEntropy, room_for_a_match
+from podium.api.routes.matches import MATCH, OptionalEntropy
 from podium.domain.shapes import Page
 from podium.services.lobby.queue_entries import NewQueueEntry, QueueEntry
 from podium.services.matches.match_views import MatchView
@@ -46,6 +46,6 @@ async def ask_for_rematch(call: Call, match_id: str, body: OptionalEntropy) -> M
     that takes their seat in the same match.
     """
     snapshot = await call.node.rematches.ask(
-        match_id, call.player, body.entropy, call.idempotency_key, room_for_a_match(call)
+        match_id, call.player, body.entropy, call.idempotency_key
     )
     return await call.node.reader.show(snapshot, call.player)

@@ -1,7 +1,6 @@
 """Making matches, and playing them."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Annotated
 
 from msgspec import Meta
@@ -14,7 +13,7 @@ from podium.domain.records import Record
 from podium.domain.shapes import Entropy, PostedAction
 from podium.services.matches import match_plans as plans
 from podium.services.matches.match_views import MatchView
-from podium.services.matches.match_writer import Guard, NewMatch
+from podium.services.matches.match_writer import NewMatch
 
 MATCH = "/v1/matches/{match_id}"
 
@@ -45,9 +44,7 @@ class NewAction(Record, frozen=True):
 @route("POST", "/v1/matches", "play", status=201, reply=MatchView)
 async def create_match(call: Call, body: NewMatch) -> Reply:
     """Create a match. It starts once every seat is taken."""
-    snapshot = await call.node.writer.create(
-        call.player, body, call.idempotency_key, room_for_a_match(call)
-    )
+    snapshot = await call.node.writer.create(call.player, body, call.idempotency_key)
     view = await call.node.reader.show(snapshot, call.player)
     return Reply(encode_json(view), 201, headers={"location": f"/v1/matches/{view.id}"})
 
@@ -61,7 +58,10 @@ async def act(call: Call, match_id: str, body: NewAction) -> MatchView:
 @route("POST", f"{MATCH}/join", "play", also=[409])
 async def join_match(call: Call, match_id: str, body: OptionalEntropy) -> MatchView:
     """Accept your invitation, or take the lowest open seat."""
-    return await _submit(call, match_id, plans.join, body.entropy, room_for_a_match(call))
+    snapshot = await call.node.writer.join(
+        match_id, call.player, body.entropy, call.idempotency_key
+    )
+    return await call.node.reader.show(snapshot, call.player)
 
 
 @route("POST", f"{MATCH}/stir", "play", also=[409])
@@ -101,19 +101,14 @@ async def take_action(call: Call, match_id: str, body: NewAction) -> MatchView:
     return await _submit(call, match_id, plan, body.entropy)
 
 
-def room_for_a_match(call: Call) -> Guard:
-    return partial(call.node.limits.check_open_matches, call.player)
-
-
 async def _submit(
     call: Call,
     match_id: str,
     plan: Callable[[Match, str, str | None], Command],
     entropy: str | None,
-    guard: Guard | None = None,
 ) -> MatchView:
     player = call.player
     snapshot = await call.node.writer.submit(
-        match_id, player, lambda match: plan(match, player, entropy), call.idempotency_key, guard
+        match_id, player, lambda match: plan(match, player, entropy), call.idempotency_key
     )
     return await call.node.reader.show(snapshot, player)

@@ -46,11 +46,11 @@ def audit_championship(file: ChampionshipFile, findings: Findings) -> SoundChamp
     history: list[Championship] = []
     scores = {}
     for entry in entries:
-        ruling = _decide(file, history[-1] if history else None, entry)
-        entry.check_against(ruling.sealed)
-        history.append(ruling.championship)
-        if isinstance(ruling.entry.command, c.Score):
-            scores[entry.seq] = ruling.entry.command
+        step = _decide(file, history[-1] if history else None, entry)
+        entry.check_against(step.sealed)
+        history.append(step.championship)
+        if isinstance(step.entry.command, c.Score):
+            scores[entry.seq] = step.entry.command
     if broken:
         raise broken
     findings.passed("rights", "Every actor had the right to its command, at that moment.")
@@ -131,7 +131,7 @@ def _played(seq: int, match_id: str, report: Report) -> PlayedMatch:
 
 def _decide(
     file: ChampionshipFile, before: Championship | None, entry: WrittenEntry
-) -> referee.Ruling:
+) -> referee.Step:
     try:
         command = msgspec.convert(entry.command, c.Command)
         if before is not None:

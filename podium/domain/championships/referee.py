@@ -22,7 +22,7 @@ from podium.domain.refusals import Forbidden, Malformed, NotNow
 ABSENCES_TO_WITHDRAW = 2
 
 
-class Ruling(Record, frozen=True):
+class Step(Record, frozen=True):
     """An accepted command: its entry, and the championship after it."""
 
     entry: c.ChampionshipEntry
@@ -30,7 +30,7 @@ class Ruling(Record, frozen=True):
     championship: Championship
 
 
-def open_championship(championship_id: str, actor: str, command: c.Create, stamp: Stamp) -> Ruling:
+def open_championship(championship_id: str, actor: str, command: c.Create, stamp: Stamp) -> Step:
     """Entry 1."""
     terms, stream = command.terms, championship_stream(championship_id)
     _check_entrants(actor, terms)
@@ -44,7 +44,7 @@ def open_championship(championship_id: str, actor: str, command: c.Create, stamp
     return _record(unopened(stream, terms, actor, stamp.at), actor, command, events, stamp)
 
 
-def execute(championship: Championship, actor: str, command: c.Command, stamp: Stamp) -> Ruling:
+def execute(championship: Championship, actor: str, command: c.Command, stamp: Stamp) -> Step:
     """The entry that a command makes, or a refusal."""
     require_not_over(championship)
     return _record(championship, actor, command, _decide(championship, actor, command), stamp)
@@ -65,12 +65,12 @@ def require_waiting(championship: Championship) -> None:
 
 def _record(
     before: Championship, actor: str, command: c.Command, events: list[c.Event], stamp: Stamp
-) -> Ruling:
+) -> Step:
     events = [*events, *_consequences(evolve(before, events))]
     entry: c.ChampionshipEntry = next_entry(before.head, actor, command, events, stamp)
     sealed = seal(before.head, entry)
     head = Head(entry.stream, entry.seq, sealed.hash, entry.at)
-    return Ruling(entry, sealed, apply(before, head, actor, events))
+    return Step(entry, sealed, apply(before, head, actor, events))
 
 
 def _consequences(now: Championship) -> Iterator[c.Event]:

@@ -7,7 +7,7 @@ from datetime import datetime
 from podium.domain.championships import commands as c
 from podium.domain.championships import referee
 from podium.domain.championships.matches import citation_of
-from podium.domain.championships.referee import Ruling
+from podium.domain.championships.referee import Step
 from podium.domain.championships.state import KIND, Championship
 from podium.domain.ledger.entry import ENGINE
 from podium.domain.ledger.instants import later
@@ -87,15 +87,15 @@ class ChampionshipEngine:
         championship = await self._writer.current(championship_id)
         while not championship.over:
             await self.resign_the_withdrawn(championship)
-            if (ruling := await self._due_ruling(championship)) is None:
+            if (step := await self._due_step(championship)) is None:
                 return self._expiry(championship)
             try:
-                championship = (await self._writer.store(championship, ruling)).championship
+                championship = (await self._writer.store(championship, step)).championship
             except Conflict:
                 championship = await self._writer.current(championship_id)
         return None
 
-    async def _due_ruling(self, championship: Championship) -> Ruling | None:
+    async def _due_step(self, championship: Championship) -> Step | None:
         if exits := await self._writer.exits_of_the_erased(championship):
             return exits[0]
         if (expiry := self._expiry(championship)) and expiry <= now():

@@ -1,4 +1,4 @@
-"""Series of matches among fixed entrants."""
+"""Shows, lists and exports championships, and withdraws entrants from them."""
 
 import msgspec
 
@@ -13,7 +13,6 @@ from podium.domain.championships.views import (
 from podium.domain.refusals import NotNow
 from podium.domain.shapes import Page
 from podium.projections import championships as projection
-from podium.services.accounts.limits import Limits
 from podium.services.accounts.players import Players
 from podium.services.championships import championship_plans as plans
 from podium.services.championships.championship_engine import ChampionshipEngine
@@ -24,13 +23,10 @@ from podium.services.championships.championship_writer import (
 )
 from podium.services.cursors import page_of, position_in
 from podium.services.proofs.exports import Exports
-from podium.services.refusals import TooMany
 from podium.services.runtime.database import Database
-from podium.services.settings import Settings
 from podium.services.storage.idempotency import IdempotencyKey
 
-MAX_OPEN = 20
-# The verifier's limits, less room for the championship's own entries.
+# These are the verifier's limits, less some room for the championship's own entries.
 MAX_EXPORTED_VALUES = 3_500_000
 MAX_EXPORTED_BYTES = 60_000_000
 
@@ -38,34 +34,20 @@ MAX_EXPORTED_BYTES = 60_000_000
 class Championships:
     def __init__(
         self,
-        settings: Settings,
         database: Database,
         players: Players,
         writer: ChampionshipWriter,
         engine: ChampionshipEngine,
     ) -> None:
-        self._settings = settings
         self._database = database
         self._players = players
         self._engine = engine
         self.writer = writer
 
-    async def check_room(self, limits: Limits, player: str) -> None:
-        """A championship that waits has no match yet, so they have a limit of their own too."""
-        await limits.check_open_matches(player)
-        if self._settings.rate_limits == "on":
-            async with self._database.connection() as connection:
-                count = await projection.count_open(connection, player)
-            if count >= MAX_OPEN:
-                detail = f"You may have {MAX_OPEN} open championships: finish or leave one first."
-                raise TooMany("too_many_championships", detail, retry_after_s=60)
-
     async def withdraw(
         self, championship_id: str, player: str, idempotency_key: IdempotencyKey | None
     ) -> Written:
-        written = await self.writer.submit(
-            championship_id, player, plans.withdraw, idempotency_key, None
-        )
+        written = await self.writer.submit(championship_id, player, plans.withdraw, idempotency_key)
         # The due work would do this too, but only after the caller had been answered.
         await self._engine.resign_the_withdrawn(written.championship)
         return written

@@ -4,7 +4,6 @@ import hmac
 import secrets
 from typing import Annotated
 
-import msgspec
 from msgspec import Meta
 from msgspec.structs import replace
 
@@ -20,7 +19,7 @@ from podium.services.clock import stamp
 from podium.services.collecting.card_sets import DEFAULT_SET, CardSets, SetId
 from podium.services.collecting.last_visits import last_visit, remember_visit
 from podium.services.refusals import account_erased
-from podium.services.storage.idempotency import IdempotencyKey, at_most_once, first_use
+from podium.services.storage.idempotency import IdempotencyKey, at_most_once, stored_reply
 from podium.services.storage.ledger import Ledger, LedgerTransaction, Pending, Write, read_entries
 
 
@@ -68,8 +67,8 @@ class CheckIns:
                     idempotency_key,
                     request_hash=hmac.digest(secret, idempotency_key.request_hash, "sha256"),
                 )
-                if first := await first_use(connection, idempotency_key):
-                    return msgspec.json.decode(first["reply"], type=CheckedIn)
+                if first := await stored_reply(connection, idempotency_key, CheckedIn):
+                    return first
 
             if (site := cards.sites.get(request.site)) is None:
                 raise collection.no_such_site(cards, request.site)

@@ -3,6 +3,7 @@
 import asyncio
 import secrets
 from collections.abc import Sequence
+from contextlib import AsyncExitStack
 from datetime import datetime, timedelta
 from itertools import islice
 
@@ -12,7 +13,7 @@ from podium.domain.matches.referee import Step
 from podium.domain.matches.seats import InviteSeat, MySeat, Seat
 from podium.domain.records import Record
 from podium.domain.refusals import Refusal
-from podium.services.accounts.limits import Limits
+from podium.services.accounts.open_limits import OpenLimits
 from podium.services.clock import now
 from podium.services.lobby.queue_entries import Terms, decode_terms, seconds_since
 from podium.services.matches.match_writer import MatchWriter, NewMatch
@@ -35,12 +36,12 @@ class _Waiter(Record, frozen=True):
 
 class Matchmaker:
     def __init__(
-        self, database: Database, ledger: Ledger, match_writer: MatchWriter, limits: Limits
+        self, database: Database, ledger: Ledger, match_writer: MatchWriter, open_limits: OpenLimits
     ) -> None:
         self._database = database
         self._ledger = ledger
         self._match_writer = match_writer
-        self._limits = limits
+        self._open_limits = open_limits
 
     async def work(self, pool: str) -> datetime | None:
         """A handler of due work: says when the pool next needs a look."""
@@ -62,7 +63,7 @@ class Matchmaker:
         self._match_writer.require_rules_for(terms.game, terms.options)
         waiters = [_Waiter(r[0], r[1], r[2], seconds_since(r[3])) for r in rows]
         found = list(islice(tables(waiters, terms.seats), _TABLES_A_ROUND))
-        # A task for each table, as the limit on open matches holds a player until the task ends.
+        # Tables are seated side by side, so that one busy player does not hold up the others.
         seatings = (self._seat(terms, table) for table in found)
         for outcome in await asyncio.gather(*seatings, return_exceptions=True):
             if outcome:
@@ -71,19 +72,21 @@ class Matchmaker:
 
     async def _seat(self, terms: Terms, table: list[_Waiter]) -> None:
         """An entry that cannot be seated fails alone, and the others go on waiting."""
-        for waiter in sorted(table, key=lambda each: each.player):
+        async with AsyncExitStack() as rooms:
+            # Every table takes its players' turns in one order, so that two cannot deadlock.
+            for waiter in sorted(table, key=lambda each: each.player):
+                try:
+                    await rooms.enter_async_context(self._open_limits.room_for_match(waiter.player))
+                except Refusal as refusal:
+                    if refusal.code != "rate_limited":
+                        await self._fail([waiter], refusal)
+                    return
             try:
-                await self._limits.check_open_matches(waiter.player)
-            except Refusal as refusal:
-                if refusal.code != "rate_limited":
-                    await self._fail([waiter], refusal)
-                return
-        try:
-            steps = await self._draft(terms, table)
-        except Exception as error:
-            await self._fail(table, error)
-        else:
-            await self._commit(table, steps)
+                steps = await self._draft(terms, table)
+            except Exception as error:
+                await self._fail(table, error)
+            else:
+                await self._commit(table, steps)
 
     async def _draft(self, terms: Terms, table: list[_Waiter]) -> list[Step]:
         seated = secrets.SystemRandom().sample(table, len(table))

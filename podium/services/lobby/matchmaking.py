@@ -1,6 +1,7 @@
 """Finding opponents: the queue that pairs players by game and rating, and rematches."""
 
 from datetime import timedelta
+from functools import partial
 
 from podium.domain.ledger.canonical import canonical_json
 from podium.domain.matches.seats import Id
@@ -8,7 +9,7 @@ from podium.domain.refusals import NotFound, NotNow
 from podium.domain.shapes import Page
 from podium.projections.charts import rating_of
 from podium.projections.projection import Connection
-from podium.services.accounts.limits import Limits
+from podium.services.accounts.open_limits import OpenLimits
 from podium.services.accounts.tokens import unknown_token
 from podium.services.clock import new_id, now
 from podium.services.cursors import key_in, page_of
@@ -25,7 +26,11 @@ from podium.services.runtime.background import repeat
 from podium.services.runtime.database import Database
 from podium.services.storage import due_work
 from podium.services.storage.follower import Follower
-from podium.services.storage.idempotency import IdempotencyKey, at_most_once, first_use
+from podium.services.storage.idempotency import (
+    IdempotencyKey,
+    at_most_once,
+    stored_reply,
+)
 
 _TIDY_SECONDS = 600
 
@@ -36,13 +41,13 @@ class Matchmaking:
         database: Database,
         follower: Follower,
         match_writer: MatchWriter,
-        limits: Limits,
+        open_limits: OpenLimits,
         waiting_seconds: int,
     ) -> None:
         self._database = database
         self._follower = follower
         self._match_writer = match_writer
-        self._limits = limits
+        self._open_limits = open_limits
         self._waiting_seconds = waiting_seconds
 
     async def run(self) -> None:
@@ -53,20 +58,18 @@ class Matchmaking:
     ) -> QueueEntry:
         terms = await self._settle(player, request)
         try:
-            await self._limits.check_open_matches(player)
+            async with self._open_limits.room_for_match(player):
+                await self._follower.settle()
+                async with self._database.transaction() as connection:
+                    add = partial(self._add, connection, player, terms, request)
+                    return await at_most_once(connection, idempotency_key, QueueEntry, add)
         except TooMany:
             # The match that a first request led to must not bar its repeat.
-            async with self._database.connection() as connection:
-                if not (idempotency_key and await first_use(connection, idempotency_key)):
-                    raise
-        await self._follower.settle()
-        async with self._database.transaction() as connection:
-            return await at_most_once(
-                connection,
-                idempotency_key,
-                QueueEntry,
-                lambda: self._add(connection, player, terms, request),
-            )
+            if idempotency_key:
+                async with self._database.connection() as connection:
+                    if first := await stored_reply(connection, idempotency_key, QueueEntry):
+                        return first
+            raise
 
     async def entry(self, player: str, entry_id: str) -> QueueEntry:
         row = await self._database.row(

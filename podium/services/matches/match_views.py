@@ -160,9 +160,19 @@ def match_summary(
         for number, seat in enumerate(created.seats)
     ]
     return MatchSummary(
-        *(listing.id, created.game, created.rules, created.options, created.content),
-        *(listing.status, created.rated, created.clock, listing.creator, listing.created_at),
-        *(listing.finished_at, seats, listing.result),
+        id=listing.id,
+        game=created.game,
+        rules=created.rules,
+        options=created.options,
+        content=created.content,
+        status=listing.status,
+        rated=created.rated,
+        clock=created.clock,
+        creator=listing.creator,
+        created_at=listing.created_at,
+        finished_at=listing.finished_at,
+        seats=seats,
+        result=listing.result,
     )
 
 

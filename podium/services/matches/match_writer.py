@@ -1,18 +1,18 @@
-"""Turns commands into durable entries: decide, append, and decide again after losing a race."""
+"""Turns the commands of players and of the engine into a match's stored entries."""
 
 import asyncio
 import secrets
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Annotated
 from weakref import WeakValueDictionary
 
 import msgspec
 
 from podium.domain.collecting import collection
 from podium.domain.ledger.canonical import in_stored_order
-from podium.domain.ledger.entry import ENGINE, NO_HASH, player_stream, stream_id
+from podium.domain.ledger.entry import ENGINE, NO_HASH, player_stream
 from podium.domain.ledger.instants import later
 from podium.domain.matches import commands as c
 from podium.domain.matches import referee
@@ -25,22 +25,23 @@ from podium.domain.records import JsonObject, Record
 from podium.domain.refusals import Malformed, Refusal
 from podium.domain.registry import Registry
 from podium.domain.shapes import Entropy, GameOptions
+from podium.services.accounts.open_limits import OpenLimits
 from podium.services.accounts.players import Players
 from podium.services.clock import new_id, stamp
+from podium.services.matches import match_plans as plans
 from podium.services.matches.match_store import MatchStore, Snapshot
-from podium.services.refusals import UnknownRules, overloaded
+from podium.services.refusals import UnknownRules
 from podium.services.runtime.database import Database
 from podium.services.storage.content_store import ContentStore
-from podium.services.storage.idempotency import IdempotencyKey, first_use
-from podium.services.storage.ledger import Conflict, Ledger, Pending, Write
+from podium.services.storage.idempotency import IdempotencyKey
+from podium.services.storage.ledger import Ledger, Pending, Write
+from podium.services.storage.writing import Guard, write_once
 
-# Builds the command for the match as it now stands, or raises a refusal.
+# A plan builds the command for the match as it now stands, or raises a refusal.
 Plan = Callable[[Match], c.Command]
-# Raises a refusal if the request may not go ahead. An accepted one still gets its reply again.
-Guard = Callable[[], Awaitable[None]]
 
-_MAX_RACES_LOST = 100
-# Or a player could use up a match's entries in advance, and have it end as soon as they lead.
+# A match ends at MAX_ENTRIES. Without this cap a player could use most of them up while it waits,
+# so that it ends as soon as they lead.
 MAX_WAITING_ENTRIES_IF_RATED = 200
 
 
@@ -65,6 +66,7 @@ class MatchWriter:
         store: MatchStore,
         content: ContentStore,
         players: Players,
+        open_limits: OpenLimits,
         registry: Registry,
         waiting_seconds: int,
     ) -> None:
@@ -73,9 +75,10 @@ class MatchWriter:
         self._store = store
         self._content = content
         self._players = players
+        self._open_limits = open_limits
         self._registry = registry
         self._waiting_seconds = waiting_seconds
-        # Only spares this process needless races with itself; Postgres settles the real ones.
+        # These locks only spare this process races with itself. Postgres settles the real ones.
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def create(
@@ -83,19 +86,74 @@ class MatchWriter:
         creator: str,
         request: NewMatch,
         idempotency_key: IdempotencyKey | None = None,
+        *,
+        limited: bool = True,
+    ) -> Snapshot:
+        """A creator who is no account, such as the demo, is not `limited` in its open matches."""
+
+        async def attempt() -> Snapshot:
+            await self.check_invitees(request.seats)
+            steps = await self.draft(creator, request)
+            return await self._store_steps(None, steps, idempotency_key)
+
+        return await write_once(
+            self._database,
+            attempt,
+            idempotency_key=idempotency_key,
+            reply_at=self._store.at,
+            guard=self._open_limits.room_for_match(creator) if limited else None,
+        )
+
+    async def join(
+        self,
+        match_id: str,
+        player: str,
+        entropy: str | None,
+        idempotency_key: IdempotencyKey | None = None,
+    ) -> Snapshot:
+        return await self.submit(
+            match_id,
+            player,
+            lambda match: plans.join(match, player, entropy),
+            idempotency_key,
+            guard=self._open_limits.room_for_match(player),
+        )
+
+    async def submit(
+        self,
+        match_id: str,
+        actor: str,
+        plan: Plan,
+        idempotency_key: IdempotencyKey | None = None,
+        *,
         guard: Guard | None = None,
     ) -> Snapshot:
-        try:
-            if guard:
-                await guard()
-            await self.check_invitees(request.seats)
-            return await self._store_steps(
-                None, await self.draft(creator, request), idempotency_key
-            )
-        except (Refusal, Conflict):
-            if first := await self.first_reply(idempotency_key):
-                return first
-            raise
+        if (turn := self._turns.get(match_id)) is None:
+            turn = self._turns[match_id] = asyncio.Lock()
+        first_attempt = True
+
+        async def decide(match: Match) -> Snapshot:
+            steps = await self._with_sequel([referee.execute(match, actor, plan(match), stamp())])
+            return await self._store_steps(match, steps, idempotency_key)
+
+        async def attempt() -> Snapshot:
+            nonlocal first_attempt
+            async with turn:
+                guess = self._store.guess(match_id) if first_attempt else None
+                first_attempt = False
+                if guess:
+                    # The cached match may be out of date, so only the stored one can refuse.
+                    with suppress(Refusal):
+                        return await decide(guess.match)
+                return await decide((await self._store.current(match_id)).match)
+
+        return await write_once(
+            self._database,
+            attempt,
+            idempotency_key=idempotency_key,
+            reply_at=self._store.at,
+            guard=guard,
+        )
 
     async def draft(
         self, creator: str, request: NewMatch, joins: Sequence[tuple[str, c.Join]] = ()
@@ -108,16 +166,30 @@ class MatchWriter:
             kind: await self._content.digest_of(edition.id, kind, wanted)
             for kind, wanted in edition.content_ids(options).items()
         }
-        clock = request.clock or (c.Clock(c.DAY_SECONDS) if request.rated else None)
-        settled = (in_stored_order(referee.plain(options)), in_stored_order(digests))
-        terms = (*settled, request.seats, request.rated, clock)
-        command = c.Create(edition.id, edition.rules, *terms, entropy=request.entropy or None)
+        command = c.Create(
+            game=edition.id,
+            rules=edition.rules,
+            options=in_stored_order(referee.plain(options)),
+            content=in_stored_order(digests),
+            seats=request.seats,
+            rated=request.rated,
+            clock=request.clock or (c.Clock(c.DAY_SECONDS) if request.rated else None),
+            entropy=request.entropy or None,
+        )
         content = await self._content.prepared(edition, digests)
         seed = secrets.token_bytes(SEED_BYTES)
         steps = [referee.open_match(new_id(), edition, content, seed, creator, command, stamp())]
         for player, join in joins:
             steps.append(referee.execute(steps[-1].match, player, join, stamp()))
         return await self._with_sequel(steps)
+
+    async def check_invitees(self, seats: Sequence[Seat]) -> None:
+        invited = [seat.player for seat in seats if isinstance(seat, InviteSeat)]
+        names = await self._players.names(invited)
+        for player in invited:
+            if player not in names:
+                detail = f"There is no player {player!r}. Find an id with `GET /v1/players?name=`."
+                raise Malformed(detail, "unknown_player")
 
     def edition_of(self, game: str) -> Edition:
         if (edition := self._registry.newest.get(game)) is None:
@@ -126,33 +198,13 @@ class MatchWriter:
         return edition
 
     def require_rules_for(self, game: str, options: JsonObject) -> None:
-        """For terms that a node has accepted. If no version here would, they are of a newer one."""
+        """Raises `UnknownRules` if only newer rules than this node's take these stored options."""
         for edition in self._registry.editions.values():
             with suppress(Malformed):
                 if edition.id == game:
                     referee.settle_options(edition, options, rated=False)
                     return
         raise UnknownRules(game)
-
-    async def submit(
-        self,
-        match_id: str,
-        actor: str,
-        plan: Plan,
-        idempotency_key: IdempotencyKey | None = None,
-        guard: Guard | None = None,
-    ) -> Snapshot:
-        if (turn := self._turns.get(match_id)) is None:
-            turn = self._turns[match_id] = asyncio.Lock()
-        try:
-            if guard:
-                await guard()
-            async with turn:
-                return await self._decide_until_stored(match_id, actor, plan, idempotency_key)
-        except Refusal:
-            if first := await self.first_reply(idempotency_key):
-                return first
-            raise
 
     def write_for(
         self, before: Match | None, steps: Sequence[Step], idempotency_key: IdempotencyKey | None
@@ -181,27 +233,6 @@ class MatchWriter:
         )
         soonest = min(filter(None, times), default=None)
         return datetime.fromisoformat(soonest) if soonest else None
-
-    async def _decide_until_stored(
-        self, match_id: str, actor: str, plan: Plan, idempotency_key: IdempotencyKey | None
-    ) -> Snapshot:
-        guess = self._store.guess(match_id)
-        match = (guess or await self._store.current(match_id)).match
-        confirmed = guess is None
-        for _ in range(_MAX_RACES_LOST):
-            try:
-                step = referee.execute(match, actor, plan(match), stamp())
-                return await self._store_steps(
-                    match, await self._with_sequel([step]), idempotency_key
-                )
-            except Refusal:
-                if confirmed:
-                    raise
-            except Conflict:
-                if first := await self.first_reply(idempotency_key):
-                    return first
-            match, confirmed = (await self._store.current(match_id)).match, True
-        raise overloaded()
 
     async def _store_steps(
         self, before: Match | None, steps: Sequence[Step], idempotency_key: IdempotencyKey | None
@@ -232,28 +263,13 @@ class MatchWriter:
         entries = await self._ledger.read_all(player_stream(player)) if player else []
         return collection.replay(player or "", [stored.sealed for stored in entries])
 
-    async def first_reply(self, idempotency_key: IdempotencyKey | None) -> Snapshot | None:
-        if idempotency_key is None:
-            return None
-        async with self._database.connection() as connection:
-            first = await first_use(connection, idempotency_key)
-        return await self._store.at(stream_id(first["stream"]), first["seq"]) if first else None
-
-    async def check_invitees(self, seats: Sequence[Seat]) -> None:
-        invited = [seat.player for seat in seats if isinstance(seat, InviteSeat)]
-        names = await self._players.names(invited)
-        for player in invited:
-            if player not in names:
-                detail = f"There is no player {player!r}. Find an id with `GET /v1/players?name=`."
-                raise Malformed(detail, "unknown_player")
-
 
 def _worn_out(match: Match) -> bool:
     waits = match.status == "waiting" and not match.ready_to_start
     return waits and match.created.rated and match.head.seq >= MAX_WAITING_ENTRIES_IF_RATED
 
 
-def _check_bots(edition: Edition, seats: Sequence[Any]) -> None:
+def _check_bots(edition: Edition, seats: Sequence[Seat]) -> None:
     for seat in seats:
         if isinstance(seat, BotSeat) and seat.level not in edition.bots:
             raise Malformed(f"{edition.name} has no bot of `level` {seat.level!r}.")

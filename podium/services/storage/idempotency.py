@@ -1,7 +1,7 @@
 """Idempotency keys: a repeated request has no second effect, and gets the first reply."""
 
 from collections.abc import Awaitable, Callable
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import asyncpg
 import msgspec
@@ -22,23 +22,45 @@ class IdempotencyKey(Record, frozen=True):
     request_hash: bytes
 
 
+class EntryAddress(NamedTuple):
+    stream: str
+    seq: int
+
+
 def key_reused() -> AgainstRules:
     detail = "This Idempotency-Key was used for a different request: use a new key."
     return AgainstRules("idempotency_key_reused", detail)
 
 
-async def first_use(
-    connection: Connection, idempotency_key: IdempotencyKey
-) -> asyncpg.Record | None:
-    """The `stream`, `seq` and `reply` that the key's first request left."""
-    row = await connection.fetchrow(
-        "select request_hash, stream, seq, reply from idempotency where player = $1 and key = $2",
+async def first_entry(database: Database, idempotency_key: IdempotencyKey) -> EntryAddress | None:
+    """The entry that the key's first request led to. `append_entries` stores it with the key."""
+    async with database.connection() as connection:
+        first = await _first_use(connection, idempotency_key)
+    return EntryAddress(first["stream"], first["seq"]) if first else None
+
+
+async def claim_key(
+    database: Database, idempotency_key: IdempotencyKey, entry: EntryAddress
+) -> bool:
+    """Ties a key to an entry that is stored already. It returns False if the key is taken."""
+    claimed = await database.value(
+        "insert into idempotency (player, key, request_hash, stream, seq)"
+        " values ($1, $2, $3, $4, $5) on conflict do nothing returning true",
         idempotency_key.player,
         idempotency_key.key,
+        idempotency_key.request_hash,
+        entry.stream,
+        entry.seq,
     )
-    if row and row["request_hash"] != idempotency_key.request_hash:
-        raise key_reused()
-    return row
+    return bool(claimed)
+
+
+async def stored_reply(
+    connection: Connection, idempotency_key: IdempotencyKey, reply_type: type[Reply]
+) -> Reply | None:
+    """The reply that `at_most_once` stored for the key's first request."""
+    first = await _first_use(connection, idempotency_key)
+    return msgspec.json.decode(first["reply"], type=reply_type) if first else None
 
 
 async def at_most_once(
@@ -47,7 +69,10 @@ async def at_most_once(
     reply_type: type[Reply],
     work: Callable[[], Awaitable[Reply]],
 ) -> Reply:
-    """Does `work` and stores its reply, both in the transaction that `connection` has open."""
+    """Does `work` and stores its reply, both in the transaction that `connection` has open.
+
+    This is for a request that appends no entry. One that does goes through `write_once`.
+    """
     if idempotency_key is None:
         return await work()
     # A twin request waits here, on the key's row, until the first one commits or rolls back.
@@ -58,8 +83,8 @@ async def at_most_once(
         idempotency_key.key,
         idempotency_key.request_hash,
     )
-    if not fresh and (first := await first_use(connection, idempotency_key)):
-        return msgspec.json.decode(first["reply"], type=reply_type)
+    if not fresh and (first := await stored_reply(connection, idempotency_key, reply_type)):
+        return first
     reply = await work()
     await connection.execute(
         "update idempotency set reply = $3 where player = $1 and key = $2",
@@ -70,6 +95,10 @@ async def at_most_once(
     return reply
 
 
+async def forget_keys_of(connection: Connection, player: str) -> None:
+    await connection.execute("delete from idempotency where player = $1", player)
+
+
 async def forget_old_keys(database: Database) -> None:
     while await database.value(
         "with gone as (delete from idempotency where ctid = any (array(select ctid from idempotency"
@@ -77,3 +106,16 @@ async def forget_old_keys(database: Database) -> None:
         " select count(*) from gone"
     ):
         pass
+
+
+async def _first_use(
+    connection: Connection, idempotency_key: IdempotencyKey
+) -> asyncpg.Record | None:
+    row = await connection.fetchrow(
+        "select request_hash, stream, seq, reply from idempotency where player = $1 and key = $2",
+        idempotency_key.player,
+        idempotency_key.key,
+    )
+    if row and row["request_hash"] != idempotency_key.request_hash:
+        raise key_reused()
+    return row

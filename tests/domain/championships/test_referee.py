@@ -109,7 +109,7 @@ def test_only_the_engine_begins_and_scores_and_each_match_counts_once():
     assert refusal(cup.submit, CREATOR, c.Begin(0, "m")) == "not_the_engine"
     assert refusal(cup.begin, 1) == "fixture_not_ready"
     cup.play([1, 2])
-    assert refusal(cup.submit, CREATOR, cup.rulings[-1].entry.command) == "not_the_engine"
+    assert refusal(cup.submit, CREATOR, cup.steps[-1].entry.command) == "not_the_engine"
     assert refusal(cup.score, 0, [1, 2]) == "fixture_not_in_play"
     assert refusal(cup.submit, ENGINE, c.Begin(1, "match-0")) == "malformed"
     assert refusal(cup.submit, ENGINE, c.Withdraw(0)) == "not_an_entrant"
@@ -173,7 +173,7 @@ def test_any_season_ends_with_a_table_that_adds_up(seed):
         assert len(busy) == len(set(busy))
 
     assert now.status == "finished"
-    assert replay(ruling.sealed for ruling in cup.rulings) == now
+    assert replay(step.sealed for step in cup.steps) == now
     awards = [award for meeting in now.meetings for award in meeting.awards]
     table = standings(now)
     assert sorted(row.entrant for row in table) == list(range(len(entrants)))

@@ -18,7 +18,7 @@ async def test_a_championship_is_exported_only_while_the_verifier_could_read_it(
         {"game": "florence", "entrants": [{"type": "bot"}] * 2}, NewChampionship
     )
     cups = core.championships
-    cup = (await cups.writer.create(host, request, None, None)).championship
+    cup = (await cups.writer.create(host, request, None)).championship
     async with asyncio.timeout(60):
         while not (await cups.writer.current(cup.id)).over:
             await asyncio.sleep(0.05)

@@ -8,7 +8,9 @@ from podium.services.push import feeds
 
 
 async def watched_match(core):
-    created = await core.writer.create("host", NewMatch("florence", (MySeat(), OpenSeat())))
+    created = await core.writer.create(
+        "host", NewMatch("florence", (MySeat(), OpenSeat())), limited=False
+    )
     frames = core.feeds.follow(created, after=None)
     assert (await anext(frames)).snapshot.seq == 1
     return created.match.id, frames
@@ -60,7 +62,9 @@ async def test_the_last_listener_to_leave_frees_the_feed_without_the_collector(c
 
 
 async def test_a_players_stream_tells_of_a_match_that_ends_while_it_opens(core, monkeypatch):
-    created = await core.writer.create("host", NewMatch("florence", (MySeat(), OpenSeat())))
+    created = await core.writer.create(
+        "host", NewMatch("florence", (MySeat(), OpenSeat())), limited=False
+    )
     settle = core.follower.settle
 
     async def end_it_and_settle(min_position):
