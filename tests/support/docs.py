@@ -14,14 +14,16 @@ from tests.support.service import ROOT, environment
 DOCUMENTED_ADDRESS = "127.0.0.1:8000"
 
 
-def blocks(page, language):
+def blocks(page, language, until=None):
     text = (ROOT / page).read_text(encoding="utf-8")
+    if until:
+        text = text[: text.index(until)]
     return re.findall(rf"^```{language}\n(.*?)^```$", text, re.DOTALL | re.MULTILINE)
 
 
-def run_page(page, service=None, node=None):
+def run_page(page, service=None, node=None, until=None):
     """Runs the page's `sh` blocks in order in one shell, and returns what they printed."""
-    script = "\n".join(blocks(page, "sh"))
+    script = "\n".join(blocks(page, "sh", until))
     assert script, f"{page} has no sh block"
     for program in set(re.findall(r"\b(curl|jq|node|npx) ", script)):
         if not shutil.which(program):
