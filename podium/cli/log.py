@@ -16,6 +16,7 @@ from podium.services.proofs.log_keys import KeyFolder
 from podium.services.proofs.log_tree import LogState
 from podium.services.runtime.database import migrate, patient_connection
 from podium.services.settings import Settings
+from podium.services.storage.installation import installation_id
 
 _Step = Callable[[Connection, KeyFolder], Awaitable[LogState]]
 
@@ -62,7 +63,7 @@ def _run(data_dir: Path | None, step: _Step) -> LogState:
     async def run(url: str) -> tuple[LogState, KeyFolder]:
         await migrate(url)
         async with patient_connection(url) as connection, connection.transaction():
-            installation = await connection.fetchval("select id from installation")
+            installation = await installation_id(connection)
             folder = KeyFolder(settings.folder, installation)
             return await step(connection, folder), folder
 

@@ -1,7 +1,7 @@
 """Each game's chart (F15). A read of several queries needs `snapshot` for its ranks to agree."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 
 import asyncpg
@@ -16,12 +16,11 @@ from podium.projections.projection import Connection, Projection, Recorded
 
 # A place in a chart's order: a figure, and a player who has it.
 Key = tuple[int, str]
+# Names are not in the ledger, so the caller says how to find those of some players.
+NamesOf = Callable[[Connection, Iterable[str]], Awaitable[Mapping[str, str]]]
 
 _TOP: Key = (2**62, "")
-_SELECT = (
-    "select player, (select name from players where id = player), points, wins, matches, rating"
-    " from chart_rows where game = $1"
-)
+_SELECT = "select player, points, wins, matches, rating from chart_rows where game = $1"
 
 
 class ChartRow(Record, frozen=True):
@@ -53,18 +52,23 @@ async def rating_of(connection: Connection, game: str, player: str) -> int:
 
 
 async def rows_of(
-    connection: Connection, game: str, players: Iterable[str], sort: Sort = "points"
+    connection: Connection,
+    game: str,
+    players: Iterable[str],
+    names_of: NamesOf,
+    sort: Sort = "points",
 ) -> list[ChartRow]:
     """The rows of those of the players who are on the chart, in its order."""
     found = await connection.fetch(
         f"{_SELECT} and player = any ($2) order by {sort} desc, player", game, list(players)
     )
     rank_of = await chart_counts.ranks(connection, game, sort, [row[sort] for row in found])
-    return [_chart_row(game, rank_of[row[sort]], row) for row in found]
+    names = await names_of(connection, [row["player"] for row in found])
+    return [_chart_row(game, rank_of[row[sort]], row, names) for row in found]
 
 
 async def rows_after(
-    connection: Connection, game: str, sort: Sort, after: Key | None, limit: int
+    connection: Connection, game: str, sort: Sort, after: Key | None, limit: int, names_of: NamesOf
 ) -> list[ChartRow]:
     found = await connection.fetch(
         f"{_SELECT} and (-{sort}, player) > (-$2::bigint, $3) order by -{sort}, player limit $4",
@@ -79,7 +83,8 @@ async def rows_after(
     rank_of = await chart_counts.ranks(connection, game, sort, leading)
     for figure, index in first_at.items():
         rank_of.setdefault(figure, rank_of[leading[-1]] + index - first_at[leading[-1]])
-    return [_chart_row(game, rank_of[row[sort]], row) for row in found]
+    names = await names_of(connection, [row["player"] for row in found])
+    return [_chart_row(game, rank_of[row[sort]], row, names) for row in found]
 
 
 async def key_above(
@@ -95,10 +100,10 @@ async def key_above(
     return (row[0], row[1]) if row else None
 
 
-def _chart_row(game: str, rank: int, row: asyncpg.Record) -> ChartRow:
-    player, name, points, wins, matches, rating = row
+def _chart_row(game: str, rank: int, row: asyncpg.Record, names: Mapping[str, str]) -> ChartRow:
+    player, points, wins, matches, rating = row
     podiums = f"/v1/players/{player}/podiums?game={game}&charted=true"
-    return ChartRow(rank, player, name, points, wins, matches, rating, podiums)
+    return ChartRow(rank, player, names.get(player), points, wins, matches, rating, podiums)
 
 
 async def _apply(connection: Connection, entries: Sequence[Recorded]) -> None:

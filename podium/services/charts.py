@@ -10,6 +10,7 @@ from podium.domain.refusals import NotFound
 from podium.domain.shapes import Page
 from podium.projections import charts
 from podium.projections.charts import ChartRow
+from podium.services.accounts.players import names_of
 from podium.services.cursors import key_in, page_of
 from podium.services.runtime.database import Database
 
@@ -32,12 +33,12 @@ class Charts:
         after = key_in(cursor, _CURSORS[sort])[1:] if cursor else None
         async with self._database.connection() as connection, charts.snapshot(connection):
             if around and not cursor:
-                own = await charts.rows_of(connection, game, [around], sort)
+                own = await charts.rows_of(connection, game, [around], names_of, sort)
                 if not own:
                     raise NotFound(
                         "That player is not on this chart: a row comes with the first finished, "
                         "rated match against people. Leave out `around` to see the top."
                     )
                 after = await charts.key_above(connection, game, sort, own[0].key(sort), limit // 2)
-            found = await charts.rows_after(connection, game, sort, after, limit + 1)
+            found = await charts.rows_after(connection, game, sort, after, limit + 1, names_of)
         return page_of(found, limit, lambda row: (sort, *row.key(sort)))

@@ -55,6 +55,7 @@ from podium.services.storage.content_store import ContentStore
 from podium.services.storage.due_work import DueWork, WorkKind
 from podium.services.storage.follower import Follower
 from podium.services.storage.idempotency import forget_old_keys
+from podium.services.storage.installation import installation_id
 from podium.services.storage.ledger import Ledger
 from podium.system.installed import installed_games
 
@@ -230,7 +231,8 @@ def background_loops(node: Node) -> dict[str, Loop]:
 async def running_node(settings: Settings) -> AsyncIterator[Node]:
     await migrate(settings.database_url)
     async with open_database(settings.database_url, settings.database_connections) as database:
-        installation = await database.value("select id from installation")
+        async with database.connection() as connection:
+            installation = await installation_id(connection)
         node = build_node(settings, installed_games(), database, installation)
         await node.content.install_seeds(node.registry)
         await node.follower.prepare()

@@ -11,6 +11,7 @@ from podium.domain.matches.game import Placing
 from podium.domain.matches.seats import OpenSeat
 from podium.projections import charts
 from podium.projections.projection import Recorded
+from podium.services.accounts.players import names_of
 from podium.services.charts import Charts
 from podium.services.runtime.database import migrate, open_database
 
@@ -105,7 +106,7 @@ async def test_f15_pages_and_views_around_a_player_are_slices_of_the_folded_char
 async def test_given_players_get_their_rows_and_a_newcomer_the_starting_rating(database):
     async with database.connection() as connection:
         for sort in SORTS:
-            rows = await charts.rows_of(connection, "pig", [*PLAYERS, "new"], sort)
+            rows = await charts.rows_of(connection, "pig", [*PLAYERS, "new"], names_of, sort)
             assert shown(rows) == expected(sort)
         assert await charts.rating_of(connection, "pig", "new") == 1000
         for player, tally in CHART.items():

@@ -110,11 +110,9 @@ class Players:
         return {row[0]: row[1] for row in rows}
 
     async def _read_names(self, groups: list[list[str]]) -> list[dict[str, str]]:
-        wanted = list({player for group in groups for player in group})
-        rows = await self._database.fetch(
-            "select id, name from players where id = any ($1)", wanted
-        )
-        return [{row[0]: row[1] for row in rows}] * len(groups)
+        wanted = {player for group in groups for player in group}
+        async with self._database.connection() as connection:
+            return [await names_of(connection, wanted)] * len(groups)
 
 
 def _profile(row: asyncpg.Record | None) -> Profile:
@@ -125,6 +123,11 @@ def _profile(row: asyncpg.Record | None) -> Profile:
 
 def _name_taken() -> NotNow:
     return NotNow("name_taken", "Another player has that name: choose a different one.")
+
+
+async def names_of(connection: Connection, players: Iterable[str]) -> dict[str, str]:
+    rows = await connection.fetch("select id, name from players where id = any ($1)", list(players))
+    return {row[0]: row[1] for row in rows}
 
 
 async def insert_player(connection: Connection, name: str, password_hash: str | None) -> str:

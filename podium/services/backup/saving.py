@@ -14,6 +14,7 @@ from podium.services.proofs import log_tree
 from podium.services.proofs.log_keys import KeyFolder, files_to_back_up
 from podium.services.runtime.database import patient_connection
 from podium.services.settings import Settings
+from podium.services.storage.installation import installation_id
 
 
 async def back_up(settings: Settings, path: Path) -> Contents:
@@ -21,7 +22,7 @@ async def back_up(settings: Settings, path: Path) -> Contents:
     async with patient_connection(url) as connection:
         if not await connection.fetchval("select to_regclass('log_state') is not null"):
             raise BackupTrouble("This database holds nothing of Podium's.")
-        installation = await connection.fetchval("select id from installation")
+        installation = await installation_id(connection)
         folder = KeyFolder(settings.folder, installation)
         # The files come first. A head signed after the snapshot would stop the restored log.
         files = {} if settings.log_signing == "off" else _key_files(settings.folder, folder)

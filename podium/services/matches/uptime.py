@@ -5,6 +5,7 @@ from podium.domain.matches.match import Match
 from podium.services.runtime.background import repeat
 from podium.services.runtime.batcher import Batcher
 from podium.services.runtime.database import Database
+from podium.services.storage.installation import record_beat
 from podium.services.storage.ledger import LEDGER_LOCK
 
 _BEAT_SECONDS = 0.5
@@ -28,12 +29,7 @@ class Uptime:
         async with self._database.connection() as connection:
             # Nobody can act while a frozen node holds the ledger's lock, so that is an outage too.
             await connection.execute("select pg_advisory_xact_lock_shared($1)", LEDGER_LOCK)
-            resumed_at = await connection.fetchval(
-                "update installation set last_beat = clock_timestamp(), resumed_at = case"
-                " when clock_timestamp() - last_beat > make_interval(secs => $1)"
-                " then clock_timestamp() else resumed_at end returning resumed_at",
-                _OUTAGE_SECONDS,
-            )
+            resumed_at = await record_beat(connection, _OUTAGE_SECONDS)
         self.resumed_at = instant(resumed_at)
         return askers
 

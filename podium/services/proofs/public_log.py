@@ -17,6 +17,7 @@ from podium.services.runtime.batcher import Batcher
 from podium.services.runtime.database import Database
 from podium.services.runtime.logs import log
 from podium.services.settings import Settings
+from podium.services.storage.installation import installation_id
 
 _POLL_SECONDS = 1
 _PATIENCE_SECONDS = 3
@@ -39,7 +40,8 @@ class PublicLog:
         """Refuses to start without the key that the database names."""
         if self._settings.log_signing == "off":
             return
-        installation = await self._database.value("select id from installation")
+        async with self._database.connection() as connection:
+            installation = await installation_id(connection)
         self._folder = KeyFolder(self._settings.folder, installation)
         await self._sign(self._folder)
 

@@ -15,6 +15,7 @@ from podium.projections import charts
 from podium.projections.charts import ChartRow
 from podium.projections.match_list import Listing
 from podium.projections.projection import Connection
+from podium.services.accounts.players import names_of
 from podium.services.matches.match_reader import MatchReader
 from podium.services.matches.match_views import MatchSummary
 from podium.services.push.watching import Push
@@ -142,5 +143,5 @@ async def _chart_rows(
         return {
             (game, row.player): row
             for game, players in wanted.items()
-            for row in await charts.rows_of(connection, game, players)
+            for row in await charts.rows_of(connection, game, players, names_of)
         }
