@@ -18,6 +18,7 @@ from podium.services.runtime.bus import Bus
 from podium.services.runtime.database import Database
 from podium.services.storage.due_work import schedule
 from podium.services.storage.follower import Follower
+from podium.services.storage.idempotency import forget_keys_of
 from podium.services.storage.ledger import Conflict, Ledger
 
 _REPLY_PATIENCE_SECONDS = 3
@@ -45,7 +46,7 @@ class Erasure:
         async with self._database.transaction() as connection:
             revoked = await token_ids(connection, player)
             await delete_player(connection, player)
-            await connection.execute("delete from idempotency where player = $1", player)
+            await forget_keys_of(connection, player)
             await connection.execute(
                 "insert into erasures values ($1, $2) on conflict do nothing", player, now()
             )
@@ -62,7 +63,8 @@ class Erasure:
             "select erased_at from erasures where player = $1", player
         )
         await self._withdraw_everywhere(player)
-        await database.fetch("delete from idempotency where player = $1", player)
+        async with database.connection() as connection:
+            await forget_keys_of(connection, player)
         if erased_at and (age := now() - erased_at) < _WATCH:
             return now() + max(age, _FIRST_PAUSE)
         await database.fetch("delete from erasures where player = $1", player)

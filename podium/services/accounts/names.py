@@ -8,7 +8,7 @@ MAX_NAME_LENGTH = 40
 _CONTROL_CATEGORIES = ("Cc", "Cs", "Zl", "Zp")
 # These would turn round the text that follows a name on a page.
 _DIRECTION_CONTROLS = frozenset(map(chr, (*range(0x202A, 0x202F), *range(0x2066, 0x206A))))
-# Letters and symbols by category, blank on the screen.
+# Unicode calls these letters and symbols, but they are blank on the screen.
 _FILLERS = frozenset(map(chr, (0x115F, 0x1160, 0x2800, 0x3164, 0xFFA0)))
 
 

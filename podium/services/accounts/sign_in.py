@@ -40,7 +40,7 @@ from podium.services.storage.idempotency import IdempotencyKey, key_reused
 
 # A shorter key could be guessed, and a repeat of the key gets a token.
 MIN_REGISTRATION_KEY = 32
-# An account gets this part of the tries that an address gets.
+# An address gets this many times the password tries that one account gets.
 _ACCOUNTS_AT_AN_ADDRESS = 6
 _TIDY_SECONDS = 60
 

@@ -44,7 +44,7 @@ class Batcher(Generic[Item, Answer]):
                 answers = await self._run([item for item, _ in batch])
             except Exception as error:
                 if isinstance(error, Unavailable):
-                    # Those behind would only wait out the same silence.
+                    # The items still waiting fail too, or each batch would time out in its turn.
                     batch, self._waiting = batch + self._waiting, []
                 answers = [error] * len(batch)
             for (_, future), answer in zip(batch, answers, strict=True):
