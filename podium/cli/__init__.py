@@ -1,23 +1,51 @@
-"""The `podium` command. Each public module of this package is a subcommand, named `command`."""
+"""The `podium` command. Each subcommand is the `command` of the module that has its name."""
 
 import importlib
-import pkgutil
+import sys
 
 import click
 
 from podium.domain.refusals import Refusal
 
+# `podium --help` lists these summaries. It cannot ask the subcommands for theirs, because those
+# that run the service import modules that Windows lacks.
+SUBCOMMANDS = {
+    "backup": "Save the database and the log's signing key to a new FILE.",
+    "content": "Tracks, card sets, rule sets and rosters of drivers.",
+    "log": "Look at the public log, or start a new one.",
+    "rebuild": "Make lists, podiums and charts again from the ledger.",
+    "replay": "Print an exported match move by move, checking it on the way.",
+    "restore": "Put a backup into an empty database or a new data folder.",
+    "serve": "Run the service.",
+    "simulate": "Play bots against each other and print their win rates.",
+    "track": "Make tracks for Championship Formula Racing.",
+    "verify": "Check an exported match, collection or championship, taking no server's word for"
+    " it.",
+}
+
 
 class _Subcommands(click.Group):
-    """Imports a subcommand only when it is used, so `verify` does not load the server."""
+    """A subcommand is imported only when it is used, so `verify` does not load the server."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [m.name for m in pkgutil.iter_modules(__path__) if not m.name.startswith("_")]
+        return list(SUBCOMMANDS)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        summaries = [click.Command(name, help=summary) for name, summary in SUBCOMMANDS.items()]
+        click.Group(commands=summaries).format_commands(ctx, formatter)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
+        if cmd_name not in SUBCOMMANDS:
             return None
-        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+        try:
+            command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+        except ModuleNotFoundError as error:
+            if error.name not in sys.stdlib_module_names:
+                raise
+            raise click.ClickException(
+                f"`podium {cmd_name}` needs Python's module {error.name}, which this system lacks."
+                " On Windows, run it under WSL."
+            ) from error
         return command
 
     def invoke(self, ctx: click.Context) -> object:

@@ -43,7 +43,7 @@ def verify_server(
             verdict = asyncio.run(run(saved, stack.enter_context(_progress_bar())))
     except NoVerdict as error:
         raise CannotRead(str(error)) from error
-    except BlockingIOError as error:
+    except TimeoutError as error:
         raise CannotRead(f"Another audit is using {state_dir}: wait for it to end.") from error
     except OSError as error:
         raise CannotRead(f"Cannot keep audits in {state_dir}: {error.strerror}.") from error

@@ -57,6 +57,6 @@ def read_export(source: str) -> Any:
 
 def _download_json(url: str) -> Any:
     # Loading an HTTP client takes longer than checking most files.
-    from podium.client.download import download
+    from podium.client.fetching import download
 
     return parse_json(download(url, MAX_EXPORT_BYTES), MAX_EXPORT_BYTES)

@@ -1,10 +1,12 @@
 """Small private files that a crash leaves either as they were or as they should be."""
 
-import fcntl
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from filelock import FileLock
 
 
 def write_durably(path: Path, data: bytes) -> None:
@@ -29,14 +31,16 @@ def make_durably(folder: Path, mode: int = 0o700) -> None:
 
 @contextmanager
 def taking_turns(folder: Path, wait: bool = True) -> Iterator[None]:
-    """Locks a folder, making it if need be. Without `wait`, raises `BlockingIOError`."""
+    """This locks a folder, made if need be. Without `wait`, a busy one raises `TimeoutError`."""
     make_durably(folder)
-    with os.fdopen(os.open(folder / ".lock", os.O_RDWR | os.O_CREAT, 0o600), "r+b") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+    with FileLock(folder / ".lock", mode=0o600, blocking=wait):
         yield
 
 
 def _sync(folder: Path) -> None:
+    # Windows cannot open a folder as a file.
+    if sys.platform == "win32":
+        return
     descriptor = os.open(folder, os.O_RDONLY)
     try:
         os.fsync(descriptor)

@@ -10,7 +10,7 @@ import pytest
 from click.testing import CliRunner
 
 from podium.cli import main
-from podium.client import download, exports
+from podium.client import exports, fetching
 from tests.support.exports import honest
 
 MATCH_ID = honest("race")["match"]["id"]
@@ -88,5 +88,5 @@ def test_a_bad_reply_exits_2_with_one_line(verify, monkeypatch, path, cause):
 
 
 def test_a_download_that_drips_is_given_up(verify, monkeypatch):
-    monkeypatch.setattr(download, "TIME_LIMIT_SECONDS", 0.3)
+    monkeypatch.setattr(fetching, "TIME_LIMIT_SECONDS", 0.3)
     assert "did not arrive in 0.3 seconds" in verify("/drip").stderr

@@ -185,8 +185,16 @@ class ServerAudit:
         assert match is not None
         assert match.result is not None
         self.history.finished[stream_id(stream)] = ProvedMatch(
-            *(end.index, match.game, match.rated, match.players, match.result, at, end.leaf.hash),
-            *(end.leaf.seq, match.terms, match.absent),
+            index=end.index,
+            game=match.game,
+            rated=match.rated,
+            players=match.players,
+            result=match.result,
+            finished_at=at,
+            hash=end.leaf.hash,
+            seq=end.leaf.seq,
+            terms=match.terms,
+            absent=match.absent,
         )
 
     async def _prove_collection(self, player: str) -> None:

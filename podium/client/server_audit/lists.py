@@ -143,8 +143,15 @@ def _difference(shown: _Listed, proved: ProvedMatch) -> str | None:
         return "seats"
     seats = list(map(_due_seat, proved.players, proved.terms.seats, shown.seats))
     due = _Listed(
-        *(shown.id, proved.game, "finished", proved.rated, proved.terms.options),
-        *(proved.terms.clock, proved.finished_at, seats, proved.result),
+        id=shown.id,
+        game=proved.game,
+        status="finished",
+        rated=proved.rated,
+        options=proved.terms.options,
+        clock=proved.terms.clock,
+        finished_at=proved.finished_at,
+        seats=seats,
+        result=proved.result,
     )
     return next(
         (n for n in _Listed.__struct_fields__ if getattr(shown, n) != getattr(due, n)), None

@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 import httpx
 import msgspec
 
+from podium.client.fetching import NoReply, Reply, fetch
 from podium.client.files import parse_json
 from podium.domain.refusals import Malformed
 
@@ -14,7 +15,6 @@ T = TypeVar("T")
 
 MAX_REPLY_BYTES = 16 * 1024 * 1024
 MAX_TEXT_BYTES = 64 * 1024
-REPLY_SECONDS = 60
 # All that one request may be told to wait.
 PATIENCE_SECONDS = 150
 PAGE = 1000
@@ -36,11 +36,6 @@ class BadReply(Exception):
         self.detail = detail
         self.status = status
         self.code = code
-
-
-class _Problem(msgspec.Struct):
-    code: str = ""
-    detail: str = ""
 
 
 class _Page(msgspec.Struct, Generic[T]):
@@ -98,41 +93,28 @@ class Remote:
         waited = failures = 0
         while True:
             try:
-                async with asyncio.timeout(REPLY_SECONDS):
-                    reply, body = await self._once(path, given, max_bytes)
-            except (httpx.HTTPError, httpx.InvalidURL, TimeoutError, ValueError) as error:
+                reply = await fetch(
+                    self._client, self.url + path, max_bytes=max_bytes, params=given
+                )
+            except NoReply as error:
                 failures += 1
                 if not self._reached or failures > _RECONNECTIONS:
-                    why = str(error) or "no answer in time"
-                    raise NoVerdict(f"Cannot fetch {self.url}{path}: {why:.200}") from error
+                    raise NoVerdict(str(error)) from error
                 await asyncio.sleep(failures)
                 continue
             self._reached = True
-            if reply.status_code == httpx.codes.OK:
-                return body
-            problem = _problem_in(body)
-            answer = f"answered {reply.status_code}: {problem.detail or reply.reason_phrase:.400}"
-            if reply.status_code not in _BUSY or problem.code == "log_stopped":
-                raise BadReply(f"{path} {answer}", reply.status_code, problem.code)
+            if len(reply.body) > max_bytes:
+                raise NoVerdict(f"{path} is larger than the limit of {max_bytes:,} bytes.")
+            if reply.ok:
+                return reply.body
+            problem = reply.problem()
+            answer = f"answered {reply.status}: {problem.detail:.400}"
+            if reply.status not in _BUSY or problem.code == "log_stopped":
+                raise BadReply(f"{path} {answer}", reply.status, problem.code)
             pause = _retry_after(reply)
             if (waited := waited + pause) > PATIENCE_SECONDS:
                 raise NoVerdict(f"{self.url}{path} {answer}")
             await asyncio.sleep(pause)
-
-    async def _once(
-        self, path: str, params: dict[str, str], max_bytes: int
-    ) -> tuple[httpx.Response, bytes]:
-        # httpx would unpack a compressed body with no limit.
-        headers, body = {"Accept-Encoding": "identity"}, bytearray()
-        asking = self._client.stream(
-            "GET", self.url + path, params=params, headers=headers, timeout=None
-        )
-        async with asking as reply:
-            async for chunk in reply.aiter_raw():
-                body += chunk
-                if len(body) > max_bytes:
-                    raise NoVerdict(f"{path} is larger than the limit of {max_bytes:,} bytes.")
-        return reply, bytes(body)
 
 
 async def for_each(items: Iterable[T], work: Callable[[T], Awaitable[None]]) -> None:
@@ -151,13 +133,6 @@ async def for_each(items: Iterable[T], work: Callable[[T], Awaitable[None]]) -> 
         raise failures.exceptions[0] from None
 
 
-def _problem_in(body: bytes) -> _Problem:
-    try:
-        return msgspec.convert(parse_json(body, MAX_TEXT_BYTES), _Problem)
-    except (Malformed, msgspec.ValidationError):
-        return _Problem()
-
-
-def _retry_after(reply: httpx.Response) -> int:
+def _retry_after(reply: Reply) -> int:
     given = reply.headers.get("retry-after", "")
     return max(1, int(given[:9])) if given.isascii() and given.isdigit() else 2

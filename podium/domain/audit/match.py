@@ -67,9 +67,15 @@ def audit_match(
         findings.not_proved("times", "That a clock ran out rests on the server's own time stamps.")
     terms = match.created
     outcome = AuditedMatch(
-        *(terms.game, terms.rules, terms.rated, match.players, match.result, draws, early_draws),
-        AuditedTerms(dict(sorted(terms.options.items())), terms.seats, terms.clock),
-        absent_seats(match),
+        game=terms.game,
+        rules=terms.rules,
+        rated=terms.rated,
+        players=match.players,
+        result=match.result,
+        draws=draws,
+        draws_before_entropy=early_draws,
+        terms=AuditedTerms(dict(sorted(terms.options.items())), terms.seats, terms.clock),
+        absent=absent_seats(match),
     )
     return SoundMatch(outcome, entries, leaves)
 
