@@ -27,7 +27,7 @@ def plain_errors() -> Iterator[None]:
 
 @contextmanager
 def with_a_database(settings: Settings) -> Iterator[Settings]:
-    """Starts the folder's own Postgres for a while, unless the settings name a database."""
+    """The folder's own Postgres runs for the length of the block, unless a database is named."""
     with LocalServers(settings.folder, postgres=not settings.database_url, redis=False) as own:
         yield replace(settings, database_url=settings.database_url or own.database_url)
 

@@ -52,7 +52,7 @@ def _shelves(game: str | None, kind: str | None) -> list[Shelf]:
 
 
 def _recognise(document: object, shelves: list[Shelf]) -> Shelf:
-    """The kind that has most of the document's fields, so that a faulty one is still known."""
+    """The kind with most of the document's fields wins, so that a faulty file is still known."""
     if not isinstance(document, dict):
         raise BadContent("Content is one JSON object, with an `id`.")
     if str(document.get("type")) in ("FeatureCollection", "Feature", "LineString", "Polygon"):

@@ -23,7 +23,7 @@ def settings_for(data_dir: Path | None) -> Settings:
 
 
 def running_service(data_dir: Path | None) -> Settings:
-    """Settings with a database: the one named, else that of a `podium serve` in the folder."""
+    """The database is the one in the settings, or else that of a `podium serve` in the folder."""
     settings = settings_for(data_dir)
     if settings.database_url:
         return settings

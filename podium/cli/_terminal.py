@@ -6,7 +6,7 @@ import click
 
 
 def printable(text: str) -> str:
-    """One line in which control codes, and what the output cannot encode, show as escapes."""
+    """Control codes, and whatever the output cannot encode, become escapes on a single line."""
     if not text.isprintable():
         text = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
     encoding = sys.stdout.encoding or "ascii"
@@ -18,7 +18,7 @@ def say(text: str = "", colour: str | None = None) -> None:
 
 
 class CannotRead(click.ClickException):
-    """Exit 2: there is no verdict on the file."""
+    """The command exits 2, because it has no verdict on the file."""
 
     exit_code = 2
 

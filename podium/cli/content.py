@@ -46,7 +46,7 @@ def add(file: Path, game: str | None, kind: str | None, check: bool, data_dir: P
 
 
 async def _store(url: str, shelf: Shelf, document: JsonObject) -> str | None:
-    """Returns the digest that the id meant before, if it meant any."""
+    """The result is the digest that the id meant before, if it meant any."""
     await migrate(url)
     async with open_database(url) as database:
         store = ContentStore(database)

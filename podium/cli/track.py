@@ -144,7 +144,7 @@ def _summary(compiled: Compiled) -> str:
 
 
 def _editable_json(track: CfrTrack) -> str:
-    """One field a line, and one line for each space, corner, wheel and notation."""
+    """Each field, space, corner, wheel and notation gets a line of its own."""
     fields = []
     for key, value in msgspec.to_builtins(track).items():
         if isinstance(value, tuple | list) and value and isinstance(value[0], dict):
@@ -156,7 +156,7 @@ def _editable_json(track: CfrTrack) -> str:
 
 
 def _real(path: Path) -> Path:
-    """Like `Path.resolve`, which raises on a loop of links."""
+    """This stands in for `Path.resolve`, which raises on a loop of links."""
     return Path(os.path.realpath(path))
 
 
@@ -166,7 +166,7 @@ def _check_are_different(paths: list[Path]) -> None:
 
 
 def _write_all(files: Mapping[Path, str]) -> None:
-    """Drafts every file beside its place first, so that a failure leaves the old ones whole."""
+    """Every file is drafted beside its place first, so that a failure leaves the old ones whole."""
     drafts: dict[Path, Path] = {}
     try:
         for path, text in files.items():

@@ -31,7 +31,7 @@ _STREAMS: dict[str, Callable[[str], str]] = {
 
 
 def read_export(source: str) -> Any:
-    """A file, `-` for standard input, or the URL of an export or of what it is of."""
+    """The source is a file, `-` for standard input, or the URL of an export or of its subject."""
     if source == "-":
         return parse_json(sys.stdin.buffer.read(MAX_EXPORT_BYTES + 1), MAX_EXPORT_BYTES)
     if not _URL.match(source):

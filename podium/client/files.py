@@ -12,7 +12,8 @@ import msgspec
 from podium.domain.refusals import Malformed
 
 MAX_DEPTH = 64
-# Keys, values and brackets. Tiny ones cost far more memory when parsed than their bytes suggest.
+# A token is a key, a value or a bracket. Tiny ones cost far more memory when parsed than their
+# bytes suggest.
 MAX_TOKENS = 4_000_000
 
 _GZIP_MAGIC = b"\x1f\x8b"
@@ -72,7 +73,7 @@ def _line_and_column(before: bytes) -> str:
 
 
 def as_utf8(data: bytes) -> bytes:
-    """Text that begins with an ASCII character, from any Unicode encoding, without its BOM."""
+    """The text may be in any Unicode encoding if it begins in ASCII. Its BOM is dropped."""
     encoding = json.detect_encoding(data)
     try:
         return data if encoding == "utf-8" else data.decode(encoding).encode()
@@ -94,7 +95,7 @@ def _gunzip(data: bytes, max_bytes: int) -> bytes:
 
 
 def _punctuation(data: bytes) -> bytes:
-    """The text's brackets, commas, colons and unescaped quotes."""
+    """Only the text's brackets, commas, colons and unescaped quotes are kept."""
     return _without_escapes(data).translate(None, _NOT_PUNCTUATION)
 
 
@@ -107,11 +108,11 @@ def _without_escapes(data: bytes) -> bytes:
 
 
 def _check_shape(punctuation: bytes) -> None:
-    """Bounds what parsing would build, before it is built."""
+    """A document that would be too large or too deep is refused before it is parsed."""
     too_many = Malformed(f"The file has more than the limit of {MAX_TOKENS:,} keys and values.")
     if punctuation.count(b'"') > 2 * MAX_TOKENS:
         raise too_many
-    # As text, since a substitution in bytes takes some 80 bytes of memory for each match.
+    # We substitute in text, because doing so in bytes takes some 80 bytes of memory for each match.
     outside_strings = _STRING.sub("", punctuation.replace(b'""', b"").decode()).encode()
     nesting = outside_strings.translate(_ONE_KIND_OF_BRACKET, b",:")
     closing = nesting.count(b"]")

@@ -13,7 +13,7 @@ _STEP = re.compile(r"\.(\w+)|\[\d+\]")
 
 
 def explain(error: msgspec.ValidationError, shape: Any) -> str:
-    """One or two whole sentences."""
+    """The explanation is one or two whole sentences."""
     text = str(error)
     steps = _STEP.findall(found[1]) if (found := _PATH.search(text)) else []
     lead = "Choose from"

@@ -9,7 +9,7 @@ from podium.domain.records import JsonObject, Record
 
 Item = TypeVar("Item")
 
-# Marks a field whose shape depends on the game; the OpenAPI document fills the shapes in.
+# This key marks a field whose shape depends on the game. The OpenAPI document fills it in.
 PER_GAME = "x-per-game"
 
 GameOptions = Annotated[JsonObject, Meta(extra_json_schema={PER_GAME: "options"})]

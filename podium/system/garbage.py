@@ -4,5 +4,5 @@ import gc
 
 
 def collect_garbage_less_often() -> None:
-    """Each pass walks every open stream, or the whole of a parsed export."""
+    """A collection is costly, as it walks every open connection or the whole of a parsed export."""
     gc.set_threshold(20_000, 10, 10)

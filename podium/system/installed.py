@@ -41,7 +41,7 @@ def installed_games() -> Registry:
 
 
 def checked_registry(editions: Sequence[Edition]) -> Registry:
-    """Raises `BadGame` unless these games can be served side by side."""
+    """This raises `BadGame` unless the games can be served side by side."""
     seen = set()
     for edition in editions:
         if not _GAME_ID.fullmatch(edition.id):

@@ -118,97 +118,117 @@ MEDDLINGS = {
     "a row that the node has cached": (
         'update entries set body = replace(body, \'"actor":"{bea}"\', \'"actor":"{cy}"\')'
         " where stream = 'match:{played}' and not milestone",
-        *("matches", "Its hash does not follow"),
+        "matches",
+        "Its hash does not follow",
     ),
     "a row made unreadable": (edit_last_entry("^.", "", False), "matches", "cannot show it"),
     "a card set": (
         "update content set body = replace(body, 'Ponte', 'Bridge')",
-        *("matches", "does not have the digest"),
+        "matches",
+        "does not have the digest",
     ),
     "a finished match deleted": (FORGET.format("{resigned}"), "matches", "vanished"),
     "a running match deleted": (FORGET.format("{running}"), "running", "vanished"),
     "an ending deleted": (
         "delete from entries where stream = 'match:{resigned}' and body like '%match.ended%'",
-        *("matches", "cannot show it"),
+        "matches",
+        "cannot show it",
     ),
     "a running match's start": (
         "update entries set hash = sha256(hash)"
         " where stream = 'match:{running}' and body like '%match.started%'",
-        *("running", "not the one that the log recorded"),
+        "running",
+        "not the one that the log recorded",
     ),
     "a grant deleted": (
         "delete from entries where stream = 'player:{ada}'",
-        *("collections", "does not have the grants"),
+        "collections",
+        "does not have the grants",
     ),
     "a match unlisted": ("delete from match_list where id = '{played}'", "lists", "vanished"),
     "a listed result": (
         "update match_list set listing = replace(listing, 'resigned', 'completed')",
-        *("lists", "another `result`"),
+        "lists",
+        "another `result`",
     ),
     "listed options": (
         'update match_list set listing = replace(listing, \'"set":"florence\', \'"set":"siena\')',
-        *("lists", "another `options`"),
+        "lists",
+        "another `options`",
     ),
     "a defeat left out of its player's list": (
         "delete from match_players where player = '{bea}' and match = '{resigned}'",
-        *("lists", "vanished from the list of player"),
+        "lists",
+        "vanished from the list of player",
     ),
     "a match listed under another game": (
         "update match_list set game = 'cfr' where id = '{played}'",
-        *("lists", "vanished from the list of game"),
+        "lists",
+        "vanished from the list of game",
     ),
     "a listed match that never was": (
         "insert into match_list select 'ghost', 0, game, status, creator, joinable,"
         " replace(listing, id, 'ghost') from match_list where id = '{played}'",
-        *("lists", "lists it as finished, and the log does not"),
+        "lists",
+        "lists it as finished, and the log does not",
     ),
     "a made-up result under another status": (
         "insert into match_list select 'ghost', 0, game, 'aborted', creator, joinable,"
         " replace(listing, id, 'ghost') from match_list where id = '{played}'",
-        *("lists", "lists it as finished, and the log does not"),
+        "lists",
+        "lists it as finished, and the log does not",
     ),
     "a false copy before the true row": (
         "insert into match_list select 'copy', 999, game, status, creator, joinable,"
         " replace(listing, 'resigned', 'completed') from match_list where id = '{resigned}'",
-        *("lists", "another `result`"),
+        "lists",
+        "another `result`",
     ),
     "a true copy": (
         "insert into match_list select 'copy', 999, game, status, creator, joinable, listing"
         " from match_list where id = '{resigned}'",
-        *("lists", "listed twice"),
+        "lists",
+        "listed twice",
     ),
     "a running match among the finished": (
         "update match_list set status = 'finished' where id = '{running}'",
-        *("lists", "wrongly in the list of status finished"),
+        "lists",
+        "wrongly in the list of status finished",
     ),
     "a defeat left out of its player's list for the game": (
         "update match_players set game = 'cfr' where player = '{bea}' and match = '{resigned}'",
-        *("lists", "game florence"),
+        "lists",
+        "game florence",
     ),
     "a rank that only a later page shows": (
         "insert into chart_counts select game, 'rating', 0, min(rating) + 1, 40"
         " from chart_rows group by game on conflict do nothing",
-        *("charts", "shows rank"),
+        "charts",
+        "shows rank",
     ),
     "a podium row": (
         "update podiums set place = 1 where player = '{bea}' and match = '{resigned}'",
-        *("podiums", "is not one that the log's entries give"),
+        "podiums",
+        "is not one that the log's entries give",
     ),
     "a podium row deleted": ("delete from podiums where player = '{cy}'", "podiums", "missing"),
     "chart points": (
         "update chart_rows set points = points + 1 where player = '{bea}'",
-        *("charts", "shows `points` as"),
+        "charts",
+        "shows `points` as",
     ),
     "a rating": ("update chart_rows set rating = rating - 1", "charts", "shows `rating` as"),
     "chart ranks": ("update chart_counts set players = players + 1", "charts", "shows rank"),
     "a chart row deleted": ("delete from chart_rows where player = '{cy}'", "charts", "lacks"),
     "a chart row made up": (
         "insert into chart_rows values ('cfr', 'ghost', 9, 9, 9, 9, 9, 9)",
-        *("charts", "no charted match"),
+        "charts",
+        "no charted match",
     ),
     "a leaf": (
         "update log_leaves set hash = sha256(hash) where index = 2",
-        *("log", "not those that it signed"),
+        "log",
+        "not those that it signed",
     ),
 }
 

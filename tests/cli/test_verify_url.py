@@ -60,8 +60,15 @@ def verify():
 @pytest.mark.parametrize(
     "path",
     [
-        *(MATCH, f"{MATCH}/?at=3", f"{MATCH}/export", f"{MATCH}/audit", COLLECTION, "/moved"),
-        *(f"/#/match/{MATCH_ID}", f"/#/replay/{MATCH_ID}/7", "/#/collection/creator?set=florence"),
+        MATCH,
+        f"{MATCH}/?at=3",
+        f"{MATCH}/export",
+        f"{MATCH}/audit",
+        COLLECTION,
+        "/moved",
+        f"/#/match/{MATCH_ID}",
+        f"/#/replay/{MATCH_ID}/7",
+        "/#/collection/creator?set=florence",
     ],
 )
 def test_a_url_leads_to_its_export(verify, path):

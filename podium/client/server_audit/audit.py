@@ -26,10 +26,10 @@ from podium.domain.registry import Registry
 T = TypeVar("T")
 
 MAX_LEAVES = 10_000_000
-# How many more items a list may have than the log led us to expect, for what has happened since.
+# A list may have this many more items than the log led us to expect, since play goes on.
 LIVE_MARGIN = 100_000
 
-# Told what is being done, how much of it is done, and out of how much.
+# An audit reports what it is doing, how much of that is done, and how much there is in all.
 Progress = Callable[[str, int, int], None]
 
 
@@ -56,11 +56,11 @@ class ServerAudit:
         self.key = VerifierKey.parse(history.key)
         self.faults: list[ServerFault] = []
         self.fault_counts: Counter[str] = Counter()
-        # Streams whose leaves could not be proved. One fault each is enough.
+        # The leaves of these streams could not be proved. Later checks do not blame them again.
         self.unproved: set[str] = set()
         self.undecided: str | None = None
         self.replayed: Counter[str] = Counter()
-        # Passed as `min_position`, so that a list that lags is waited for and not blamed.
+        # Checks pass this as `min_position`, so that a list that lags is waited for and not blamed.
         self.position: int | None = None
         self._progress = progress
         self._unlogged_grants: list[Leaf] = []
@@ -84,7 +84,7 @@ class ServerAudit:
         await for_each(items, counted)
 
     async def catch_up(self) -> None:
-        """Takes in all that the server had done before the call. Raises `BrokenLog`."""
+        """The audit takes in all that the server did before the call, or raises `BrokenLog`."""
         shown_grants, self._unlogged_grants = self._unlogged_grants, []
         try:
             new = await self._new_leaves()
@@ -199,7 +199,8 @@ class ServerAudit:
 
     async def _prove_collection(self, player: str) -> None:
         stream, collection = player_stream(player), self.history.collections[player]
-        # No key: its last grant may be too new to have a proof. The leaves bind it to the log.
+        # We demand no signed proof, because the last grant may be too new to have one. Comparing
+        # the leaves binds the export to the log instead.
         path = f"/v1/players/{player}/collection/export"
         if (found := await self._verified("collections", stream, path, None)) is None:
             return

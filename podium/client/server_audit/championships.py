@@ -72,7 +72,7 @@ async def check_championships(audit: ServerAudit) -> str | None:
 
 
 async def _decide_again(audit: ServerAudit, championship_id: str) -> SoundChampionship:
-    """The table is read first, so the export has the entry that it is the table after."""
+    """We read the table before the export, so that the export has every entry behind the table."""
     path = f"/v1/championships/{championship_id}"
     view = await audit.remote.document(path, MAX_REPLY_BYTES)
     export = await audit.remote.document(f"{path}/export", MAX_EXPORT_BYTES, matches="false")
@@ -109,7 +109,7 @@ def _check_view(view: JsonObject, shown: _Shown, championship: Championship) -> 
 
 
 def _known(shown: Any, due: Any) -> Any:
-    """Leaves out the fields that a newer server has added."""
+    """A newer server may show more fields than we know, and those are left out."""
     if isinstance(shown, dict) and isinstance(due, dict):
         return {name: _known(shown[name], due[name]) for name in due if name in shown}
     if isinstance(shown, list) and isinstance(due, list | tuple):

@@ -65,7 +65,9 @@ async def check_charts(audit: ServerAudit) -> str | None:
 async def _one_row_a_figure(
     audit: ServerAudit, game: str, sort: Sort, rows: Sequence[ShownRow]
 ) -> list[ShownRow]:
-    """A long page counts most of its ranks, and a page that begins at a figure looks its own up."""
+    """A server counts the ranks along a page, but looks up the first one. So we ask for a page at
+    each figure, to check the ranks that it looks up.
+    """
     found: list[ShownRow] = []
 
     async def read(player: str) -> None:

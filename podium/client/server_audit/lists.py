@@ -64,14 +64,14 @@ class _Lists:
         self._audit = audit
         self._finished = dict(audit.history.finished)
         self.logged = self._finished.keys() | audit.history.running.keys()
-        # What was shown of matches that had not ended, to be judged once the log has caught up.
+        # These listed matches had not ended yet. They are judged once the log has caught up.
         self._newer: list[_Listed] = []
         self._blamed: set[tuple[str, str]] = set()
 
     async def check(self) -> None:
         # Matches that never started have no leaves, so the log does not bound the whole list.
         self._demand(self.logged, await self._read(_Filter(), MAX_LEAVES), "the lists")
-        # In this order, a match that ends meanwhile is in one list or in both.
+        # We read the running matches first, so that one which ends meanwhile is not missed.
         shown = await self._read(_Filter("playing")) | await self._read(_Filter("finished"))
         self._demand(self.logged, shown, "the lists")
         due = self._due_by_filter()
@@ -85,7 +85,9 @@ class _Lists:
             self._judge_newer(match)
 
     def _due_by_filter(self) -> dict[_Filter, set[str]]:
-        """Or a defeat could be left out of just its player's list."""
+        """Each filter is checked alone, or a server could hide a defeat from just its player's
+        list.
+        """
         due = defaultdict(set)
         for match_id, match in self._finished.items():
             due[_Filter("finished", match.game)].add(match_id)

@@ -99,7 +99,7 @@ async def _items(
         async for item in listed:
             yield item
     except BadReply as reply:
-        # An erased player with nothing to list is unknown.
+        # The server answers 404 for an erased player who has nothing to list.
         if reply.status != 404:
             raise
 
@@ -116,7 +116,7 @@ def _places(history: History) -> defaultdict[str, list[_Place]]:
 
 
 def _cards(collection: ProvedCollection) -> list[tuple[str, _Card]]:
-    """Each card with its set."""
+    """Each card comes with its set."""
     return [
         (
             each.set,

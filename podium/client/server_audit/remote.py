@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 MAX_REPLY_BYTES = 16 * 1024 * 1024
 MAX_TEXT_BYTES = 64 * 1024
-# All that one request may be told to wait.
+# A busy server may make one request wait this long in all.
 PATIENCE_SECONDS = 150
 PAGE = 1000
 
@@ -70,7 +70,7 @@ class Remote:
     async def items(
         self, path: str, shape: type[T], at_most: int, **params: object
     ) -> AsyncIterator[T]:
-        """Every page of a list. `at_most` stops one that never ends."""
+        """This reads every page of a list. `at_most` stops a list that never ends."""
         cursor, seen = None, 0
         while True:
             page = await self._page(path, shape, params | {"limit": PAGE, "cursor": cursor})
@@ -118,7 +118,7 @@ class Remote:
 
 
 async def for_each(items: Iterable[T], work: Callable[[T], Awaitable[None]]) -> None:
-    """A few at a time: enough to hide the round trips, and too few to burden a server."""
+    """A few items run at once: enough to hide the round trips, and too few to burden a server."""
     waiting = iter(items)
 
     async def take() -> None:

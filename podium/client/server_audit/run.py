@@ -35,7 +35,7 @@ async def audit_server(
     saved: SavedAudits | None = None,
     progress: Progress = lambda what, done, total: None,
 ) -> ServerVerdict:
-    """Raises `NoVerdict` if it cannot begin. Only an audit that passes is saved."""
+    """An audit that cannot begin raises `NoVerdict`. Only one that passes is saved."""
     served = await _served_key(remote)
     expected = pinned or (saved.key_at(remote.url) if saved else None)
     history = (saved.history_of(served) if saved else None) or History(key=served.text)

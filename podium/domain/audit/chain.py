@@ -14,8 +14,9 @@ from podium.domain.records import JsonObject, Record
 Hash = Annotated[str, msgspec.Meta(pattern=r"^[0-9a-f]{64}\Z")]
 Salt = Annotated[str, msgspec.Meta(pattern=r"^[0-9a-f]{32}\Z")]
 
-# RFC 8785 for all that the ledger allows. What it does not allow needs no search here: such an
-# entry cannot equal the one that the rules give, and such content does not load.
+# This gives canonical JSON (RFC 8785) for every value that the ledger allows. We need not look for
+# other values: an entry that holds one cannot equal the entry that the rules give, and content that
+# holds one does not load.
 sorted_json = msgspec.json.Encoder(order="sorted").encode
 
 

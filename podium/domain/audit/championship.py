@@ -39,7 +39,7 @@ class PlayedMatch(NamedTuple):
 
 
 def audit_championship(file: ChampionshipFile, findings: Findings) -> SoundChampionship:
-    """Every check but those of its matches and of receipts."""
+    """This runs every check except those of the championship's matches and of receipts."""
     entries, broken = read_chain(file.stream, file.entries, findings)
     if not entries:
         raise broken or Fault("complete", 1, "The file has no entries.")
@@ -62,7 +62,7 @@ def audit_championship(file: ChampionshipFile, findings: Findings) -> SoundChamp
 
 
 def check_score(championship: Championship, seq: int, score: c.Score, played: PlayedMatch) -> None:
-    """The match is the one that the fixture called for, and it ended as the entry says."""
+    """The match must be the one that the fixture called for, and must end as the entry says."""
     terms, meeting = championship.terms, championship.meetings[score.fixture]
     options = terms.rounds[meeting.round].options
     due = {
@@ -87,7 +87,7 @@ def check_enclosed_matches(
     verify: Callable[[Any], Report],
     findings: Findings,
 ) -> None:
-    """A file holds all the matches that it cites, or none."""
+    """A file must hold all the matches that it cites, or none."""
     if spare := file.matches.keys() - {score.cited.match for score in sound.scores.values()}:
         raise Fault("matches", None, f"No entry cites the match {shown(min(spare))}.")
     if not file.matches:

@@ -27,7 +27,7 @@ class SoundCollection(NamedTuple):
 
 
 def audit_collection(file: CollectionFile, findings: Findings) -> SoundCollection:
-    """Every check but those of the proof and of receipts."""
+    """This runs every check except those of the proof and of receipts."""
     entries, broken = read_chain(file.stream, file.entries, findings)
     collection, leaves, cards = rules.empty_collection(file.player), [], 0
     card_maps: dict[str, rules.CardMap] = {}

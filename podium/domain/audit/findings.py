@@ -55,7 +55,7 @@ def difference(written: Any, due: Any, path: str = "") -> str | None:
     """Where the file's JSON first departs from a value that the audit worked out."""
     text = canonical_json(due)
     wanted = msgspec.json.decode(text)
-    # As text, since `==` takes true for 1. It spares the usual case the walk.
+    # Python takes True for 1, so we compare the JSON too. Equal values then need no walk.
     if written == wanted and msgspec.json.encode(written, order="sorted") == text:
         return None
     return _difference(written, wanted, path)

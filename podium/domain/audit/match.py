@@ -37,7 +37,7 @@ class SoundMatch(NamedTuple):
 def audit_match(
     file: MatchFile, registry: Registry, pools: Pools, findings: Findings, watch: Watcher
 ) -> SoundMatch:
-    """Every check but those of the proofs and of receipts."""
+    """This runs every check except those of the proofs and of receipts."""
     entries, broken = read_chain(file.stream, file.entries, findings)
     if not entries:
         raise broken or Fault("complete", 1, "The file has no entries.")
@@ -156,7 +156,7 @@ def _command_decoder(edition: Edition) -> msgspec.json.Decoder[c.Command]:
 
 def _command_of(entry: WrittenEntry, edition: Edition) -> c.Command:
     try:
-        # Quicker than `convert`, which would build the union's lookup table for every entry.
+        # Decoding is quicker than `convert`, which builds the union's lookup table on every call.
         return _command_decoder(edition).decode(msgspec.json.encode(entry.command))
     except msgspec.ValidationError as error:
         raise Fault("rules", entry.seq, f"Its command is not valid here: {error}.") from error

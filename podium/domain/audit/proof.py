@@ -19,7 +19,7 @@ def check_proof(
     """`leaf` is None for a file that the log does not record; `key` is the pinned one."""
     if document is None:
         if leaf is not None and key is not None:
-            # Or anyone could get past a pinned key by deleting the proof.
+            # If this passed, anyone could get past a pinned key by deleting the proof.
             raise Fault("proof", leaf.seq, "The file has no proof, so your key signed none of it.")
         why = "it has no proof" if leaf else "only started matches and granted cards enter it"
         findings.not_proved("not_in_log", f"The file is not shown to be in the public log: {why}.")

@@ -67,7 +67,7 @@ def _looks_swapped(phone: Point, centre: Point, distance_m: float) -> bool:
 def check_journey(
     last: Area, area: Area, seconds: float, max_speed: float, distance_m: float
 ) -> None:
-    """Refuses a site that was out of reach in the seconds since the last one (F12)."""
+    """A site is refused if nobody could have reached it in the time since the last one (F12)."""
     journey_m = metres_between(last.centre, area.centre) - last.radius_m - area.radius_m
     wait = min(journey_m / max_speed - max(seconds, 0), _LONGEST_WAIT_S)
     if wait > 0:

@@ -8,7 +8,7 @@ import msgspec
 INTEGER_LIMIT = 2**53
 
 _encode = msgspec.json.Encoder(order="sorted").encode
-# Turns each number into zeros and points, between commas.
+# This table turns each number into zeros and points between commas, which are quick to search.
 _OUTLINE = bytes.maketrans(b"123456789e:[]}", b"000000000.,,,,")
 
 
@@ -24,7 +24,7 @@ def canonical_json(value: object) -> bytes:
 
 
 def in_stored_order(value: dict[str, Any]) -> dict[str, Any]:
-    """Keys as they are read back, so that a reply and its ETag are the same on every node."""
+    """Keys take the order that they are stored in, so a reply and its ETag match on every node."""
     ordered: dict[str, Any] = msgspec.json.decode(_encode(value))
     return ordered
 
@@ -34,7 +34,7 @@ def digest(value: object) -> str:
 
 
 def _has_suspect_number(encoded: bytes) -> bool:
-    """Clears most documents without a walk, which is all that a hit inside a string costs."""
+    """This quick search spares most documents a walk. A false hit in a string costs only that."""
     outline = encoded.translate(_OUTLINE, b"+-")
     points = outline.translate(None, b"0")
     return b",0000000000000000" in outline or b",.," in points or b",..," in points

@@ -29,7 +29,7 @@ class ContentKind(Generic[Document]):
 
     def load(self, document: JsonObject) -> Any:
         try:
-            # First, as its errors say where in the document they lie.
+            # The shape is checked first, because those errors say where in the document they lie.
             typed = msgspec.convert(document, self.schema)
             if len(canonical_json(document)) > MAX_CONTENT_BYTES:
                 raise BadContent(f"Content may be at most {MAX_CONTENT_BYTES} bytes of JSON.")

@@ -52,7 +52,7 @@ _decode_events = msgspec.json.Decoder(_Events).decode
 
 
 def leaves_of(entry: Sealed) -> list[Leaf]:
-    """An entry's leaves, in order. It needs neither the stream's state nor its game."""
+    """An entry's leaves follow from the entry alone, without the stream's state or its game."""
     if not _MAY_HAVE_LEAVES.search(entry.body):
         return []
     kinds = (_kind_of(event) for event in _decode_events(entry.body).events)

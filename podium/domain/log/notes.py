@@ -153,7 +153,7 @@ def _from_base64(text: str, what: str) -> bytes:
         data = base64.b64decode(text, validate=True)
     except ValueError:
         data = b""
-    # Spare bits would give one value several spellings.
+    # Base64 can have spare bits, which would give one value several spellings.
     if _to_base64(data) != text:
         raise BadNote(f"The {what} is not in standard base64.")
     return data

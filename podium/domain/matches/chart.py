@@ -41,7 +41,7 @@ class Tally(Record, frozen=True):
 
     @property
     def rating(self) -> int:
-        """A skill that the player almost surely has, so that one lucky win tops no chart."""
+        """A rating is a skill that the player almost surely has, so one lucky win tops no chart."""
         return (self.skill - _DOUBTS_TAKEN_OFF * self.doubt + _GRAIN // 2) // _GRAIN
 
     def figure(self, sort: Sort) -> int:
@@ -61,7 +61,7 @@ class Finish(Record, frozen=True):
 
 
 def is_charted(rated: bool, players: Sequence[str | None]) -> bool:
-    """Whether a finished match counts: rated, with a rival, and a person in every seat."""
+    """A finished match counts if it is rated, has a rival, and has a person in every seat."""
     return rated and len(players) > 1 and all(players)
 
 
@@ -88,7 +88,7 @@ def tallies_after(chart: Mapping[str, Tally], finish: Finish) -> dict[str, Tally
 
 
 def charts_of(finishes: Iterable[Finish]) -> dict[str, dict[str, Tally]]:
-    """Tallies by game and player. `finishes` come in the order of their last entries' positions."""
+    """Tallies are by game and player. `finishes` must come in the order that the matches ended."""
     charts: dict[str, dict[str, Tally]] = {}
     for finish in finishes:
         if changed := tallies_after(charts.get(finish.game, {}), finish):
@@ -97,7 +97,7 @@ def charts_of(finishes: Iterable[Finish]) -> dict[str, dict[str, Tally]]:
 
 
 def ranked(chart: Mapping[str, Tally], sort: Sort = "points") -> list[tuple[int, str, Tally]]:
-    """Each rank, player and tally. Equal figures share a rank, in the order of player id."""
+    """Equal figures share a rank, and their players are listed in the order of their ids."""
     order = sorted(chart.items(), key=lambda row: (-row[1].figure(sort), row[0]))
     rank_of: dict[int, int] = {}
     return [

@@ -81,15 +81,15 @@ class Setup(Lineup[Options], Generic[Options, Facts]):
 
 
 class Game(Protocol[Options, Facts, State, Action, Event, View_co]):
-    """A decider over frozen structs. The match is over when nobody is to act."""
+    """A game is pure functions over frozen structs. Its match is over when nobody is to act."""
 
     def initial(self, setup: Setup[Options, Facts]) -> State:
-        """The state before any event. Raises a refusal if the facts cannot be true."""
+        """This gives the state before any event. It refuses facts that cannot be true."""
 
     def start(self, state: State, chance: Chance) -> Sequence[Event]: ...
 
     def decide(self, state: State, seat: int, action: Action, chance: Chance) -> Sequence[Event]:
-        """Only called for a seat that is to act. Raises `IllegalAction`."""
+        """This is called only for a seat that is to act. It may raise `IllegalAction`."""
 
     def withdraw(self, state: State, seat: int, chance: Chance) -> Sequence[Event]:
         """The seat resigns, at any moment of play. One that has finished keeps its place."""
@@ -99,13 +99,13 @@ class Game(Protocol[Options, Facts, State, Action, Event, View_co]):
     def to_act(self, state: State) -> Sequence[int]: ...
 
     def legal_actions(self, state: State, seat: int) -> Sequence[Action]:
-        """Only called for a seat that is to act, and never empty."""
+        """This is called only for a seat that is to act, and must give at least one action."""
 
     def default_action(self, state: State, seat: int) -> Action:
-        """Taken when the seat's clock runs out. Audits work it out again, so it is a rule."""
+        """A seat whose clock runs out does this. Audits work it out again, so it is a rule."""
 
     def standings(self, state: State) -> Podium:
-        """Every seat, by place and then by seat; also in mid-match, as things stand."""
+        """This ranks every seat, by place and then by seat, as things stand at any moment."""
 
     def view(self, state: State, seat: int | None) -> View_co: ...
 
@@ -114,7 +114,7 @@ class Game(Protocol[Options, Facts, State, Action, Event, View_co]):
 
 @dataclass(frozen=True, slots=True)
 class Turn(Generic[Options, Facts, View, Action]):
-    """All that a bot is given. `luck` is the bot's own, never the match's."""
+    """A bot is given this and nothing else. `luck` is the bot's own, never the match's."""
 
     setup: Setup[Options, Facts]
     seat: int
@@ -161,18 +161,18 @@ class Edition:
     max_seats: int
     game: Game[Any, Any, Any, Any, Any, Any]
     schemas: Schemas
-    # By level. A game with historical seats adds one under HISTORICAL, which acts for them.
+    # The key is a level. A game with historical seats adds their bot under HISTORICAL.
     bots: Mapping[str, Bot] = field(default_factory=lambda: {"random": random_bot})
-    # An event as a sentence, given the seats' names; None for one not worth telling.
+    # This tells an event as a sentence, given the seats' names. It gives None for a dull one.
     describe: Callable[[Any, Setup[Any, Any], Sequence[str]], str | None]
     content: Sequence[ContentKind[Any]] = ()
-    # The id of the document of each kind that the options ask for.
+    # This gives, for each kind of content, the id of the document that the options ask for.
     content_ids: Callable[[Any], Mapping[str, str]] = lambda options: {}
-    # The options that a rated match really uses.
+    # This gives the options that a rated match really uses.
     rated_options: Callable[[Any], Any] = lambda options: options
-    # Raises a refusal if these seats cannot play with these options and this content.
+    # This raises a refusal if these seats cannot play with these options and this content.
     check_lineup: Callable[[Lineup[Any]], None] = lambda lineup: None
     facts: Callable[[Lineup[Any], Sequence[Entrant]], Any] = lambda lineup, entrants: NoFacts()
-    # Each seat's pool in a game of collected cards, whose card set is the content kind `cards`.
+    # This gives each seat's pool in a game of collected cards, whose content kind is `cards`.
     pools: Callable[[Any], Sequence[Pool]] = lambda facts: ()
     persona: Callable[[Any, int], Persona | None] = lambda state, seat: None

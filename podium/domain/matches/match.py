@@ -169,7 +169,7 @@ def setup_with(match: Match, facts: object) -> Setup[Any, Any]:
 
 
 def advance(evolved: Match, entry: MatchEntry, entry_hash: str) -> Match:
-    """Take in what an entry holds beside its events, which `evolved` has already seen."""
+    """The match takes in the rest of an entry, whose events `evolved` has already seen."""
     command = entry.command
     counts = evolved.timeouts_in_a_row
     if isinstance(command, c.Act):

@@ -48,7 +48,7 @@ def open_match(
     command: c.Create,
     stamp: Stamp,
 ) -> Step:
-    """Entry 1. `content` is the prepared form of what the command pins."""
+    """This makes a match's first entry. `content` is the prepared form of what the command pins."""
     _check_entropy(actor, command)
     _check_terms(edition, command)
     _check_seats(edition, actor, command.seats)
@@ -77,7 +77,7 @@ def plain(value: Record) -> JsonObject:
 
 
 def execute(match: Match, actor: str, command: c.Command, stamp: Stamp) -> Step:
-    """The entry that a command makes, or a refusal."""
+    """This returns the entry that a command makes, or raises a refusal."""
     _check_entropy(actor, command)
     require_not_over(match)
     chance = SeededChance(match.seed, stir(match.mix, command.entropy), match.head.seq + 1)

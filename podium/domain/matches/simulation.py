@@ -25,7 +25,7 @@ class Estimate(Record, frozen=True):
 
 
 class Outcome(Record, frozen=True):
-    # Which of the contenders sat in each seat.
+    # Each seat has the number of the contender who sat in it.
     contenders: tuple[int, ...]
     result: Result
     entries: int
@@ -80,7 +80,7 @@ def summarise(outcomes: Sequence[Outcome]) -> Summary:
 
 
 def proportion(shares: Sequence[float]) -> Estimate:
-    """With Wilson's interval, which stays honest near 0 and 1."""
+    """The bounds are Wilson's interval, which stays accurate near 0 and 1."""
     n, rate = len(shares), statistics.fmean(shares)
     pull = _Z95**2 / n
     centre = (rate + pull / 2) / (1 + pull)

@@ -18,7 +18,7 @@ from podium.domain.refusals import Malformed
 
 CREATOR = "creator"
 
-# A game's documents, by kind and then by id.
+# A library holds a game's documents, by kind and then by id.
 Library = Mapping[str, Mapping[str, JsonObject]]
 
 

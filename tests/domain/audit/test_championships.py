@@ -56,17 +56,20 @@ def test_a_kept_championship_verifies(path):
 FORGERIES = {
     "the table": (
         lambda d: d["championship"]["standings"][0].update(points=99),
-        *("summary", "standings[0].points"),
+        "summary",
+        "standings[0].points",
     ),
     "an award": (
         lambda d: find_event(d, "championship.match_scored")[1]["awards"][0].update(points=3),
-        *("rules", "awards[0].points"),
+        "rules",
+        "awards[0].points",
     ),
     "the draw": (lambda d: d["entries"][0]["events"][0]["fixtures"].reverse(), "rules", "fixtures"),
     "who scored": (lambda d: d["entries"][-1].update(actor="someone"), "rights", "the engine"),
     "the options": (
         lambda d: change_terms(d, rounds=[{"options": {"set": "other"}}]),
-        *("matches", "`options.set`"),
+        "matches",
+        "`options.set`",
     ),
     "the clock": (lambda d: change_terms(d, clock={"seconds_per_decision": 5}), "matches", "clock"),
     "the bot's level": (
@@ -77,7 +80,8 @@ FORGERIES = {
                 {"type": "bot", "level": "strong"},
             ],
         ),
-        *("matches", ".level`"),
+        "matches",
+        ".level`",
     ),
     "the cited hash": (lambda d: change_citation(d, hash="0" * 64), "matches", "`cited.hash`"),
     "an absence": (lambda d: change_citation(d, absent=[0]), "matches", "`cited.absent[0]`"),
@@ -86,7 +90,8 @@ FORGERIES = {
     "another match": (swap_two_matches, "matches", "not that finished match"),
     "a match's entry": (
         lambda d: next(iter(d["matches"].values()))["entries"][1].update(salt="0" * 32),
-        *("matches", "Its hash"),
+        "matches",
+        "Its hash",
     ),
 }
 

@@ -23,11 +23,11 @@ FLAT_OUT = 220
 USUAL_DECELERATION = 40
 SLOW_CORNER = 120
 USUAL_TOP_SPEED = 160
-# Few cars have less than this for top speed less acceleration.
+# For few cars is the top speed less the acceleration lower than this.
 LOW_RUN_UP = 80
-# How much a formula's fit counts for each deceleration. Only damage leaves most cars with 20.
+# A formula's fit counts this much for each deceleration. Few undamaged cars have only 20.
 _WEIGHTS = {20: 1, 40: 8, 60: 4, 80: 1}
-# The symbols that pay for each excess in a corner.
+# These symbols pay for each excess of speed in a corner.
 _SYMBOLS: Mapping[int, tuple[Symbol | None, ...]] = {
     0: (None,),
     20: ("1w", "red", "chance"),
@@ -37,7 +37,8 @@ _SYMBOLS: Mapping[int, tuple[Symbol | None, ...]] = {
 # "!" is printed only where 20 mph more can still be paid in wear.
 _MOST_EXCESS_TO_HURRY = 20
 
-Reading = tuple[str, int | None]  # a speed or formula, and its limiter
+# A reading is a speed or a formula, with the limiter that caps it.
+Reading = tuple[str, int | None]
 
 
 def annotate(bare: CfrTrack) -> CfrTrack:
@@ -73,7 +74,7 @@ def _notation(name: str, targets: tuple[CfrTarget, ...]) -> CfrNotation:
 
 
 def _slow_corners(track: Track) -> list[int]:
-    """Where each corner begins that has no space faster than `SLOW_CORNER`."""
+    """A slow corner has no space faster than `SLOW_CORNER`. The result is where each begins."""
     fast = {space.corner for space in track.spaces.values() if space.speed > SLOW_CORNER}
     return [entry.front for entry in track.entries if entry.corner not in fast]
 
@@ -129,7 +130,7 @@ def _fastest(space: Space, deceleration: int, excess: int, covered: int = 0) -> 
 
 
 def _reading(space: Space, excess: int) -> Reading:
-    """The closest of `n`, `n+D` and `n+D+D` that is too fast for no car."""
+    """We pick the closest of the formulas `n`, `n+D` and `n+D+D` that is too fast for no car."""
     safe = {deceleration: _fastest(space, deceleration, excess) for deceleration in _WEIGHTS}
     limit = max(safe.values())
 
@@ -146,7 +147,9 @@ def _reading(space: Space, excess: int) -> Reading:
 
 
 def _reading_in_corner(space: Space, way_out: int, excess: int) -> Reading:
-    """Payments stand (C7), so a car may keep its speed. A symbol buys the exit if it can."""
+    """A car that has paid for its speed may keep it through the corner (C7). Where it can, a symbol
+    pays for a faster exit.
+    """
     limit = _fastest(space, USUAL_DECELERATION, 0, covered=FLAT_OUT)
     if limit > way_out:
         return f"max({min(way_out + excess, limit)},S)", limit

@@ -54,7 +54,7 @@ def _spend_bid(flow: Flow, car: CfrCar) -> e.CfrBidPaid:
 
 
 def _ranked(flow: Flow, totals: Mapping[int, int]) -> list[int]:
-    """Seats by their totals, highest first. Those that tie roll, as often as it takes."""
+    """Seats rank by their totals, highest first. Those that tie roll as often as it takes."""
     seats = []
     for total in sorted(set(totals.values()), reverse=True):
         tied = sorted(seat for seat in totals if totals[seat] == total)

@@ -9,7 +9,7 @@ from podium.domain.games.cfr.view import CfrCar
 
 
 class Bill(NamedTuple):
-    """The worst comes first, so the smaller bill is the cheaper."""
+    """The worst kind of cost is the first field, so the smaller of two bills is the cheaper."""
 
     crash: bool = False
     spin: bool = False
@@ -43,7 +43,7 @@ def bill_for(race: Race, car: CfrCar, route: Route) -> Bill:
 
 
 def cheapest_route(race: Race, car: CfrCar) -> Route:
-    """The default move. Of routes that cost the same, it takes the one that gets furthest."""
+    """This is the default move. Of routes that cost the same, it takes the furthest."""
 
     def rank(route: Route) -> tuple[Bill, int, int, int]:
         bill = bill_for(race, car, route)

@@ -23,7 +23,7 @@ def _least_spent(points: tuple[int | None, ...]) -> int:
 
 
 def legal_setups(race: Race, seat: int) -> list[CfrSetup]:
-    """Each choice for the first open attribute that leaves a way to stay within the points."""
+    """A choice for the first open attribute is legal if the car can stay within the points."""
     points = _so_far(race, seat)
     attribute = CfrSetup.__struct_fields__[points.index(None)]
     most = min(MOST_POINTS, race.rules.build.points - _least_spent(points) + FEWEST_POINTS)

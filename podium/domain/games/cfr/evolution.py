@@ -77,7 +77,7 @@ def _turn_began(race: Race, event: e.CfrTurnBegan) -> Race:
             began=car.space,
             last_speed=car.speed,
             plotted=None,
-            # Taken now, as a phase that a wheel brings begins only next turn (H9).
+            # We note this now, because the phase that a wheel brings begins only next turn (H9).
             blocks=race.phase_of(car.historical).instructions.block if car.historical else False,
             moved=False,
             braking_paid=NOTHING,

@@ -69,7 +69,7 @@ def _check_traffic(race: Race, car: CfrCar, path: tuple[str, ...], speed: int) -
 
 
 def continue_move(flow: Flow, run: CfrRun) -> None:
-    """Drive as far as the next forced pass or corner price, and charge it; or end the move."""
+    """The car drives to its next forced pass or corner price and is charged, or ends its move."""
     race, car = flow.race, flow.race.cars[run.seat]
     taken = () if run.may_pass else {other.space for other in race.cars if other is not car}
     here, lap, on_line = race.space_of(car), car.lap, car.on_line

@@ -7,7 +7,7 @@ from podium.domain.games.cfr.expressions import Expression, Values, parse
 from podium.domain.games.cfr.track_document import MPH_PER_SPACE, CfrNotation, Symbol
 from podium.domain.refusals import BadContent
 
-# Deceleration, acceleration, top speed and last turn's speed.
+# The letters stand for deceleration, acceleration, top speed and last turn's speed.
 SPEED_NAMES = ("D", "A", "T", "S")
 FASTEST_TARGET = 400
 
@@ -26,7 +26,7 @@ class Target:
 @dataclass(frozen=True, slots=True)
 class Notation:
     id: str
-    # The plain speed is under None.
+    # The key None holds the target of a driver who spends nothing.
     targets: Mapping[Symbol | None, Target]
 
 

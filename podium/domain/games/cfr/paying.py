@@ -12,7 +12,7 @@ from podium.domain.refusals import IllegalAction
 
 
 def charge(flow: Flow, due: CfrDue) -> None:
-    """Settle what is due at once, unless a person has a choice to make."""
+    """What is due is settled at once, unless a person has a choice to make."""
     car = flow.race.cars[due.seat]
     if car.historical:
         settle(flow, due, instructed_payment(flow.race, car, due))
@@ -48,7 +48,7 @@ def settle(flow: Flow, due: CfrDue, payment: CfrPay) -> None:
     seat, reason, rules = due.seat, due.reason, flow.race.rules
     wear, green, red = payment.wear, payment.green, payment.red
     flow.emit(e.CfrPaid(seat, reason, wear, payment.roll, green, red, due.space))
-    # H4, H7: a historical driver's chip stands in for any roll but a forced pass.
+    # A historical driver's chip stands in for any roll but a forced pass (H4, H7).
     outright = flow.race.cars[seat].historical and (green or red) and reason != "pass"
     if not payment.roll or outright:
         return
@@ -142,7 +142,7 @@ def lose_control(flow: Flow, seat: int, space: str, crashed: bool) -> None:
 
 
 def drive(flow: Flow, seat: int, steps: int) -> None:
-    """Move `steps` along the route, or one fewer if that would stop on another car."""
+    """The car moves `steps` along the route, or one fewer if it would stop on another car."""
     race, car = flow.race, flow.race.cars[seat]
     assert race.run is not None
     path = race.run.ahead[:steps]

@@ -70,7 +70,9 @@ def take_test(flow: Flow, seat: int, reason: Reason) -> None:
 
 
 def fix_order(flow: Flow) -> None:
-    """A person left standing by a start test does not move. H5: a driver has its last speed."""
+    """A person left standing by a start test does not move. A historical driver has not chosen a
+    speed yet, so it is ordered by its last one (H5).
+    """
     race = flow.race
     movers = [car for car in race.racing() if car.historical or car.speed]
     movers.sort(key=lambda car: (-car.progress, -car.speed, race.space_of(car).lanes_from_stripe))

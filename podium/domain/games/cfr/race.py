@@ -37,7 +37,7 @@ class Race(Record, frozen=True):
     run: CfrRun | None = None
     due: CfrDue | None = None
     secrets: tuple[Secret | None, ...] = ()
-    # What the revealed plots still call for, in the order that it is settled.
+    # The revealed plots still call for these tests, which are settled in this order.
     tests: tuple[tuple[int, Reason], ...] = ()
 
     def space_of(self, car: CfrCar) -> Space:

@@ -13,7 +13,7 @@ from podium.domain.games.cfr.track import Space
 from podium.domain.games.cfr.track_document import MPH_PER_SPACE
 from podium.domain.games.cfr.view import CfrCar
 
-# The worst excess in each corner of a route that is taken too fast, in order.
+# This lists, in order, each corner that a route takes too fast, with its worst excess there.
 Overs = tuple[tuple[str, int], ...]
 
 
@@ -23,10 +23,10 @@ class Route(NamedTuple):
     end: Space
     lap: int
     on_line: bool
-    # How many spaces come before the occupied one, in a forced pass.
+    # In a forced pass, this many spaces come before the occupied one.
     passes_after: int | None
     overs: Overs
-    # What ranks routes by price: larger for more corners, and much larger for worse excesses.
+    # Strain ranks routes by price. It grows with more corners, and much more with worse excesses.
     strain: int
 
     @property
@@ -51,7 +51,7 @@ def extend(road: Road, routes: list[Route], steps: int, forcing: bool = False) -
     """The cheapest route to each outcome `steps` further on, or to the finish."""
     bonus, laps, taken, covered = road
     finished = [route for route in routes if route.lap >= laps]
-    # Plain tuples in the order of `Route`: this loop is where simulations spend their time.
+    # Simulations spend their time in this loop, so it uses plain tuples laid out like `Route`.
     layer: list[Any] = [route for route in routes if route.lap < laps]
     for left in range(steps - 1, -1, -1):
         best: dict[object, Any] = {}
@@ -85,7 +85,7 @@ def extend(road: Road, routes: list[Route], steps: int, forcing: bool = False) -
 
 
 def _cheapest_finishes(finished: list[Route]) -> list[Route]:
-    """Where a car crosses the line makes no difference; whether it forces a pass does."""
+    """It makes no difference where a car crosses the line, but it does whether it forces a pass."""
     best: dict[int | None, Route] = {}
     for route in sorted(finished, key=lambda route: route.strain):
         best.setdefault(route.passes_after, route)

@@ -155,7 +155,7 @@ def _still_choosing(race: Race) -> list[int]:
 
 
 def _carry_on(flow: Flow) -> list[e.Event]:
-    """Let everything happen that needs nobody's decision."""
+    """The race runs on until it needs somebody's decision."""
     while flow.race.due is None and flow.race.phase != "over":
         race = flow.race
         if race.run:
@@ -190,6 +190,7 @@ def _next_turn(flow: Flow) -> None:
     if race.turn < race.rules.turns_per_lap * race.laps:
         flow.emit(e.CfrTurnBegan(race.turn + 1))
         return
-    # Last seat first: the later out ranks higher, so cars that are level end up in seat order.
+    # A car that goes out later ranks higher. The last seat goes first, so that cars which are level
+    # end up in seat order.
     for car in reversed(race.racing()):
         flow.emit(e.CfrLeftTrack(car.seat, "retired", "turn_limit"))

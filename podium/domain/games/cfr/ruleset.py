@@ -17,7 +17,7 @@ AtLeastOne = Annotated[int, Meta(ge=1, le=5)]
 Chips = Annotated[int, Meta(ge=0, le=20)]
 Total = Annotated[int, Meta(ge=0, le=20)]
 Change = Annotated[int, Meta(ge=0, le=100, multiple_of=MPH_PER_SPACE)]
-# What -1, 0, 1 and 2 build points buy.
+# The four values are what -1, 0, 1 and 2 build points buy.
 Speeds = tuple[Mph, Mph, Mph, Mph]
 Amounts = tuple[Chips, Chips, Chips, Chips]
 

@@ -17,7 +17,7 @@ MOST_ROWS_IN_A_STEP = 4
 
 @dataclass(slots=True, eq=False)
 class Space:
-    """Filled in while its track is prepared, and never changed afterwards."""
+    """A space is filled in while its track is prepared, and never changes afterwards."""
 
     id: str
     front: int
@@ -27,7 +27,7 @@ class Space:
     speed: int
     next: tuple["Space", ...] = field(default=(), repr=False)
     notation: Notation | None = field(default=None, repr=False)
-    # The space before this one on its corner's racing line.
+    # This space comes just before ours on the corner's racing line.
     line_from: "Space | None" = field(default=None, repr=False)
     first_on_line: bool = False
     starts_line: bool = False
@@ -44,7 +44,7 @@ class Track:
     spaces: Mapping[str, Space]
     length: int
     rows: int
-    # The first space of each corner, in the order of a lap.
+    # These are the first spaces of the corners, in the order of a lap.
     entries: tuple[Space, ...]
 
     @property
@@ -110,7 +110,7 @@ def _check_steps(spaces: Mapping[str, Space], rows: int) -> None:
                 raise BadContent(f"{step} must go 1 to {MOST_ROWS_IN_A_STEP} rows further on.")
             if abs(onward.lane - space.lane) > 1:
                 raise BadContent(f"{step} goes more than one lane over.")
-            # Slips (C10) look at the first of `next`.
+            # A slip (C10) looks at the first of `next`, so that must be the space in the same lane.
             if onward.lane == space.lane != space.next[0].lane:
                 raise BadContent(f"{step} is straight on, so it must come first in `next`.")
 

@@ -15,7 +15,8 @@ MAX_SPACES = 1200
 MAX_CORNERS = 60
 
 Side = Literal["left", "right"]
-# What a historical driver plans to spend in a corner: wear, a chance, a red chip, or wear and one.
+# A symbol says what a historical driver plans to spend in a corner: wear, a chance, a red chip, or
+# wear with one of the other two.
 Symbol = Literal["1w", "2w", "chance", "red", "1w+chance", "1w+red", "2w+chance", "2w+red"]
 
 Name = Annotated[str, Meta(min_length=1, max_length=100)]
@@ -24,7 +25,7 @@ Mph = Annotated[int, Meta(ge=20, le=300, multiple_of=20)]
 Formula = Annotated[str, Meta(min_length=1, max_length=100)]
 Coordinate = Annotated[int, Meta(ge=-1_000_000, le=1_000_000)]
 Polygon = Annotated[tuple[tuple[Coordinate, Coordinate], ...], Meta(max_length=200)]
-# One value for each number of laps, from 1 to 5.
+# There is one value for each number of laps, from 1 to 5.
 ByLaps = Annotated[tuple[Annotated[int, Meta(ge=0, le=1000)], ...], Meta(max_length=MAX_LAPS)]
 
 

@@ -35,7 +35,7 @@ class FlorenceCard(Record, frozen=True):
 
     id: Id
     name: Name
-    # Plain types, not literals and ranges, so that a mistake is reported with its card's id.
+    # The types are plain and checked later, so that a mistake is reported with its card's id.
     category: Word
     value: int
     color: Word

@@ -37,7 +37,7 @@ def casual_bot(turn: FlorenceTurn) -> s.FlorenceAction:
         return s.FlorenceDraw() if s.FlorenceDraw() in actions else s.FlorencePass()
 
     def merit(play: s.FlorencePlay) -> tuple[int, bool, int]:
-        # For equal points, keep the cards that are easiest to play later.
+        # Among plays of equal points, the bot keeps the cards that are easiest to play later.
         card = cards[play.card]
         return gains[play], card.category != JOLLY, -card.value
 

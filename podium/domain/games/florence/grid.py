@@ -14,7 +14,7 @@ DIAGONALS = ((0, 4, 8), (2, 4, 6))
 LINES = ROWS + COLUMNS + DIAGONALS
 POINTS: dict[Combo, int] = {"theme_trio": 6, "age_trio": 3, "age_pair": 1}
 
-# For each cell, the lines through it, each with its two other cells.
+# Each cell maps to the lines through it, and each line comes with its two other cells.
 CROSSINGS = tuple(
     tuple((line, tuple(n for n in line if n != cell)) for line in LINES if cell in line)
     for cell in CELLS

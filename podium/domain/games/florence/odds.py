@@ -20,7 +20,9 @@ _COLORS = (*AGES, VIOLET)
 
 
 class UnknownHand:
-    """`size` cards, any of `cards` as likely as another. Sets of cards are bit masks, for speed."""
+    """The hand has `size` cards, and each of `cards` is as likely. Bit masks stand for sets of
+    cards, for speed.
+    """
 
     def __init__(self, cards: Sequence[FlorenceCard], size: int) -> None:
         self._bits = [(card, 1 << index) for index, card in enumerate(cards)]
@@ -88,5 +90,5 @@ def _line_points(second: str | None, third: str | None) -> tuple[int, ...]:
 
 @cache
 def _chances_to_hold(cards: int, size: int) -> tuple[float, ...]:
-    """By n, the chance that a hand of `size` out of `cards` has at least one of n given cards."""
+    """Item n is the chance that a hand of `size` out of `cards` holds any of n given cards."""
     return tuple(1 - comb(cards - n, size) / comb(cards, size) for n in range(cards + 1))

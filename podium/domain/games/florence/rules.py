@@ -41,7 +41,7 @@ class Florence:
         )
         player = state.players[seat]
         if isinstance(event, s.FlorencePlayed) and len(player.hand) > 1 and player.deck_size:
-            # Most turns: the player keeps a card and can draw, so F9 cannot end the match.
+            # On most turns the player keeps a card and can draw, so the match cannot end (F9).
             return [event]
         ending = _ending(evolve(state, event))
         return [event, s.FlorenceEnded(ending)] if ending else [event]

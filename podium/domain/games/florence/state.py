@@ -16,7 +16,8 @@ DECK_SIZE = 40
 
 
 class Player(Record, frozen=True):
-    # The pool's cards not yet drawn, by id. No deck is set aside: each draw picks from these (F3).
+    # These cards of the pool are not yet drawn. No deck is shuffled in advance: each draw picks one
+    # of them (F3).
     undrawn: tuple[str, ...]
     deck_size: int = DECK_SIZE
     hand: tuple[str, ...] = ()
@@ -29,7 +30,7 @@ class State(Record, frozen=True):
     players: tuple[Player, ...]
     grid: tuple[FlorenceCard | None, ...] = (None,) * len(CELLS)
     laid_by: tuple[int | None, ...] = (None,) * len(CELLS)
-    # None during the deal and at the end.
+    # No seat is active during the deal or at the end.
     active: int | None = None
     drawn: str | None = None
     idle_passes: int = 0

@@ -15,16 +15,16 @@ from podium.domain.games.florence.pools import card_set_of
 from podium.domain.games.florence.state import rival, with_item
 from podium.domain.matches.chance import shuffled
 
-# The budget of work, whatever the size of the set: at most 65 tables are judged in a decision.
+# These limits bound the thinking time: a decision judges at most 65 tables, whatever the set.
 MAX_PLAYS = 40
 MAX_DRAWS = 12
 MAX_CELLS_FOR_A_DRAW = 2
 MAX_RIVAL_CARDS = 128
 
-# What things are worth, in points.
+# These worths are in points.
 WIN = 100.0
 JOLLY_IN_HAND = 2.5
-# A play from the hand brings the end nearer: good with more than a safe lead, bad with less.
+# A play from the hand brings the end nearer, which is good only with more than this lead.
 SAFE_LEAD = 5
 HASTE_PER_POINT = 0.1
 

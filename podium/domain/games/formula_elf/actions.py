@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from podium.domain.records import Tagged
 
-# Wider than the rules allow, so that a seventh gear is told which rule it breaks.
+# The range is wider than the rules allow, so that the refusal of a seventh gear names its rule.
 Number = Annotated[int, Meta(ge=-1000, le=1000)]
 SpaceName = Annotated[str, Meta(max_length=64)]
 

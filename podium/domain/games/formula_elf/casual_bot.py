@@ -24,5 +24,5 @@ def casual_bot(turn: ElfTurn) -> ElfAction:
     spare = duplicates(view.dice)
     if spare and (view.rerolls_left or (view.level == "advanced" and kart.boost)):
         return ElfReroll(spare)
-    # Moves are listed first: those that do not spin out, and of them the furthest.
+    # The first legal action is the furthest move that does not spin out, if there is one.
     return turn.legal_actions()[0]

@@ -9,23 +9,23 @@ from podium.domain.games.formula_elf.track import Track, shortest_lap
 
 # Earlier laps are all like the last but one.
 CHARTED_LAPS = 2
-# In rounds. Of two karts that finish in one round, the one further past the line wins.
+# This is in rounds. Of two karts that finish in one round, the one further past the line wins.
 WORTH_OF_A_SPACE_PAST_THE_LINE = 0.15
 USUAL_MOVE = 3
 
-# By Boost.
+# There is one cost for each amount of Boost.
 Costs = list[float]
 
 
 class Chart:
-    """Worked out backwards from the line, for a driver who picks the best number of dice."""
+    """The chart is worked out backwards from the line, for a driver who picks the best dice."""
 
     def __init__(self, track: Track, introductory: bool) -> None:
         self._track = track
         self.space_length = track.length / shortest_lap(track)
         self._turns = {size: plain_turn(size, introductory) for size in DICE_COUNTS}
         self._costs = {(0, space): self._past_the_line(space) for space in track.front}
-        # By number of dice: the mean of the rounds that it loses to the best number.
+        # Each number of dice loses this many rounds, on average, against the best number.
         self.regret = dict.fromkeys(DICE_COUNTS, 0.0)
         paces = {pace for turn in self._turns.values() for pace, _, _ in turn}
         backwards = sorted(track.front, key=track.front.__getitem__, reverse=True)
@@ -37,7 +37,7 @@ class Chart:
         self._lap = self._costs[CHARTED_LAPS, first][0] - self._costs[CHARTED_LAPS - 1, first][0]
 
     def rounds_left(self, laps_left: int, space: str, boost: int) -> float:
-        """For a kart that has just moved, and has to cross the line `laps_left` more times."""
+        """The kart has just moved, and has to cross the line `laps_left` more times."""
         charted = min(max(laps_left, 0), CHARTED_LAPS)
         return self._costs[charted, space][boost] + (laps_left - charted) * self._lap
 
@@ -47,7 +47,9 @@ class Chart:
         return [-WORTH_OF_A_SPACE_PAST_THE_LINE * count for count in spaces]
 
     def _ends(self, start: str, pace: Pace) -> list[tuple[bool, str, bool]]:
-        """Where a move can end: whether it is over the line, the space, and whether it spun."""
+        """Each end of a move says whether it is over the line, its space, and whether the kart
+        spun.
+        """
         track = self._track
         driving, spun = {start}, set()
         # Standing still is rare. Counting it as a step lets each space rest on later ones only.

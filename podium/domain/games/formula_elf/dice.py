@@ -24,12 +24,12 @@ def all_different(dice: Dice) -> bool:
 
 
 def speed(dice: Dice) -> int:
-    """E7: matching dice spin the wheels, which leaves a single space."""
+    """Matching dice spin the wheels, which leaves a single space (E7)."""
     return len(dice) if all_different(dice) else 1
 
 
 def perfect_control(dice: Dice) -> bool:
-    """E14: two or more dice that run without a gap."""
+    """A driver has perfect control when two or more dice run without a gap (E14)."""
     return len(dice) >= 2 and all_different(dice) and dice[-1] - dice[0] == len(dice) - 1
 
 
@@ -41,7 +41,7 @@ def pace(dice: Dice, introductory: bool) -> Pace:
 
 
 def without(dice: Dice, faces: Iterable[int]) -> Dice:
-    """Raises ValueError if the dice do not show all those faces."""
+    """This raises ValueError if the dice do not show all those faces."""
     kept = list(dice)
     for face in faces:
         kept.remove(face)

@@ -17,7 +17,7 @@ from podium.domain.matches.game import Edition, Entrant, Lineup, Schemas, random
 
 
 def facts(lineup: Lineup[ElfOptions], entrants: Sequence[Entrant]) -> ElfFacts:
-    """E3. Ages show in the order only where the grid needs them."""
+    """The facts are public, so they order seats by age only if the grid needs that (E3)."""
     seats = range(len(entrants))
     if lineup.options.grid != "youngest_first":
         return ElfFacts(tuple(seats))

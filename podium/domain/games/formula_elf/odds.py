@@ -40,7 +40,7 @@ def throw(kept: Dice, size: int) -> tuple[tuple[Hand, float], ...]:
 
 @cache
 def _showing(ones: int, others: Dice, rolled: int) -> dict[tuple[int, Dice], float]:
-    """Chances by the number of ones (2 stands for more too) and the other faces that show."""
+    """Each chance is keyed by the number of ones (2 means two or more) and the other faces."""
     if not rolled:
         return {(ones, others): 1.0}
     chances: dict[tuple[int, Dice], float] = defaultdict(float)
@@ -62,7 +62,9 @@ def keeps(hand: Hand) -> tuple[Dice, ...]:
 
 @cache
 def plain_turn(size: int, introductory: bool) -> tuple[tuple[Pace, int, float], ...]:
-    """Pace, Boost earned and chance, for a driver who spends the free re-rolls on duplicates."""
+    """Each outcome has its pace, the Boost earned and its chance. The driver is taken to spend the
+    free re-rolls on duplicates.
+    """
     hands = dict(throw((), size))
     for _ in range(FREE_REROLLS):
         before, hands = hands, defaultdict(float)

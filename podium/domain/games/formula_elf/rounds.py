@@ -8,7 +8,7 @@ FACE_UP_LIMIT = 4
 
 
 def start(race: Race, chance: Chance) -> list[e.ElfEvent]:
-    """E3: the grid, and then the first round."""
+    """The karts take the grid, and the first round opens (E3)."""
     seats = range(len(race.karts))
     if race.grid == "random":
         order = tuple(shuffled(seats, chance))
@@ -19,7 +19,7 @@ def start(race: Race, chance: Chance) -> list[e.ElfEvent]:
 
 
 def reveal_gears(race: Race) -> list[e.ElfEvent]:
-    """E15: once every kart has chosen, the gears are shown and the leader drives."""
+    """Once every kart has chosen, the gears are shown and the leader drives (E15)."""
     if any(race.karts[seat].gear is None for seat in race.racing()):
         return []
     leader = next(seat for seat in race.order if race.karts[seat].place is None)
@@ -27,7 +27,7 @@ def reveal_gears(race: Race) -> list[e.ElfEvent]:
 
 
 def pass_turn(race: Race, seat: int) -> list[e.ElfEvent]:
-    """What follows the turn of a seat: the next kart's, or the end of the round."""
+    """A seat's turn is followed by the next kart's, or by the end of the round."""
     for waiting in race.order[race.order.index(seat) + 1 :]:
         if race.karts[waiting].place is None:
             return [e.ElfTurnStarted(waiting)]
@@ -35,7 +35,7 @@ def pass_turn(race: Race, seat: int) -> list[e.ElfEvent]:
 
 
 def withdraw(race: Race, seat: int) -> list[e.ElfEvent]:
-    """E12: the lowest free place. A kart that already has a place keeps it."""
+    """A kart that resigns takes the lowest free place, unless it already has one (E12)."""
     if race.karts[seat].place is not None:
         return []
     placed = e.ElfPlaced(seat, race.free_places()[-1], resigned=True)
@@ -48,14 +48,14 @@ def withdraw(race: Race, seat: int) -> list[e.ElfEvent]:
 
 
 def _open_round(race: Race) -> list[e.ElfEvent]:
-    """E4: the order is fixed now, whatever happens during the round."""
+    """The order is fixed now, whatever happens during the round (E4)."""
     order = tuple(race.leader_first())
     opened = e.ElfRoundStarted(race.round + 1, order)
     return [opened] if race.level == "advanced" else [opened, e.ElfTurnStarted(order[0])]
 
 
 def _close_round(race: Race) -> list[e.ElfEvent]:
-    """E11 and E16."""
+    """Karts that have finished get places (E11), and full sets of used gears go back (E16)."""
     karts = race.leader_first()
     finished = [seat for seat in karts if race.karts[seat].lap >= race.laps]
     if len(karts) - len(finished) <= 1:

@@ -7,7 +7,7 @@ from podium.domain.games.formula_elf.dice import Pace
 from podium.domain.games.formula_elf.track import Track
 from podium.domain.refusals import IllegalAction
 
-# The seats of the other karts, by space.
+# Traffic maps each space that another kart is on to that kart's seat.
 Traffic = Mapping[str, int]
 
 
@@ -28,7 +28,7 @@ class Route(NamedTuple):
 
 
 def outcomes(track: Track, start: str, traffic: Traffic, pace: Pace) -> list[Route]:
-    """One route for each different outcome: those that do not spin out first, furthest first."""
+    """Each outcome gets one route. Those that do not spin out come first, furthest first."""
     clear = _clear_spaces(track, start, traffic, pace.spaces)
     driving = [Route((), start, traffic)]
     spun: dict[object, Route] = {}
@@ -76,7 +76,7 @@ def spins_out(track: Track, space: str, step: int, pace: Pace) -> bool:
 
 
 def _clear_spaces(track: Track, start: str, traffic: Traffic, spaces: int) -> list[set[str]]:
-    """For each step, the spaces on some whole route that meets no kart. Empty if there is none."""
+    """Each step gets the spaces that lie on a whole route which meets no kart, if there is one."""
     reached = [{start}]
     for _ in range(spaces):
         reached.append({to for at in reached[-1] for to in track.next[at] if to not in traffic})
@@ -107,7 +107,7 @@ def _enter(track: Track, route: Route, to: str, pace: Pace) -> Route:
 
 
 def _push(track: Track, traffic: Traffic, space: str) -> list[Bump]:
-    """The pushes that empty a space, the furthest kart first so that no two ever share one."""
+    """Pushes empty a space. The furthest kart goes first, so that no two ever share one."""
     ahead = track.next[space]
     to = next((free for free in ahead if free not in traffic), ahead[0])
     further = _push(track, traffic, to) if to in traffic else []

@@ -18,7 +18,7 @@ from podium.domain.games.formula_elf.track import TRACK, Track
 
 # The search looks this many paid re-rolls ahead, which fixes its budget.
 PAID_REROLLS = 1
-# In rounds. A rival over the line can be passed in this round or never.
+# This is in rounds. A rival over the line can be passed in this round or never.
 COST_OF_A_PLACE = 3.0
 
 
@@ -34,7 +34,7 @@ def strong_bot(turn: ElfTurn) -> ElfAction:
 
 
 class _Driver:
-    """One decision's working."""
+    """This holds what the bot works out for one decision."""
 
     def __init__(self, turn: ElfTurn) -> None:
         view = self.view = turn.view
@@ -54,7 +54,7 @@ class _Driver:
         self.search = Expectimax(self.cost_of_move, self.introductory, view.vroom, self.paid)
 
     def gear(self) -> int:
-        """The best gear now, less what it costs to be without it until the cards come back."""
+        """The bot weighs a gear's worth now against being without it until the cards come back."""
         hand = [gear for gear in DICE_COUNTS if gear not in self.kart.gears_used]
         rounds = self.chart.rounds_left(self.view.laps - self.kart.lap, self.space, 0)
         later = min(FACE_UP_LIMIT - len(self.kart.gears_used), max(round(rounds), 1)) - 1

@@ -66,7 +66,7 @@ class Track:
         return (self.front[end] - self.front[start]) % self.length
 
     def crosses_line(self, start: str, end: str) -> bool:
-        """Also right for a whole move, since no track lets one gain a lap."""
+        """This holds for a whole move as well as a step, since no track lets a move gain a lap."""
         return self.front[end] < self.front[start]
 
 

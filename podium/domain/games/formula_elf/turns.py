@@ -116,7 +116,7 @@ def _throw(count: int, chance: Chance) -> Dice:
 
 
 def _earn_boost(rolled: e.ElfDiceRolled, boost: int, vroom: int) -> list[e.ElfEvent]:
-    """E5: exactly one die that shows a 1 leaves, also when Boost is already full."""
+    """Exactly one die that shows a 1 leaves, even when Boost is already full (E5)."""
     if BOOST_FACE not in rolled.faces + rolled.kept:
         return []
     removed = e.ElfDieRemoved(rolled.seat)

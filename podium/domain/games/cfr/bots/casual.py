@@ -12,7 +12,7 @@ from podium.domain.games.cfr.track_document import MPH_PER_SPACE
 from podium.domain.games.cfr.view import CfrCar, CfrDue
 
 BUILD = CfrSetup(acceleration=1, deceleration=0, top_speed=0, start_speed=0, wear=1, skill=0)
-# Wear kept back for traffic.
+# The bot keeps this much wear back for traffic.
 RESERVE = 2
 
 
@@ -31,12 +31,12 @@ def casual_bot(turn: RaceTurn) -> Action:
 
 
 def affordable_build(race: Race, build: CfrSetup) -> CfrSetup:
-    """Bots' builds spend 2 points; under a meaner ruleset they take a plain car."""
+    """A bot's build costs 2 points. If the ruleset gives fewer, the bot takes a plain car."""
     return build if race.rules.build.points >= 2 else CfrSetup(0, 0, 0, 0, 0, 0)
 
 
 def safest_payment(race: Race, car: CfrCar, due: CfrDue) -> CfrPay:
-    """Wear before dice; and on dice, the most help there is."""
+    """The bot pays in wear if it can. If it must roll, it adds all the chips that it may."""
     ways = payments(race.rules, car, due.costs)
     return min(ways, key=lambda way: (way.roll, -way.red, -way.green))
 

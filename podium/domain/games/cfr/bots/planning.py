@@ -9,7 +9,7 @@ from podium.domain.games.cfr.track_document import MPH_PER_SPACE
 from podium.domain.games.cfr.view import CfrCar
 
 HORIZON_ROWS = 32
-# The budget of work: the routes that one decision may weigh.
+# One decision may weigh this many routes, which bounds the bot's thinking time.
 MOST_ROUTES = 20_000
 # From each place, only this many of the fastest speeds that work are weighed.
 SPEEDS_TRIED = 3
@@ -21,13 +21,14 @@ LONGEST_MOVE = 12
 TURNS_PER_MPH = 0.003
 HOPELESS = 50.0
 
-# A space, whether the car is on the line, and the excess that it has paid for in this corner.
+# A place is a space, whether the car is on the racing line, and the excess of speed that it has
+# paid for in this corner.
 Place = tuple[Space, bool, int]
 
 
 @lru_cache(maxsize=30_000)
 def _moves_from(place: Place, speed: int, line_bonus: int) -> tuple[tuple[Place, int, int], ...]:
-    """Where each affordable route ends, the times that it crosses the line, and its wear."""
+    """Each affordable route gives its end, how often it crosses the line, and its wear."""
     space, on_line, covered = place
     return tuple(
         (

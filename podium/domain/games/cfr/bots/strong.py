@@ -14,7 +14,7 @@ from podium.domain.games.cfr.view import CfrCar
 
 BUILD = CfrSetup(acceleration=1, deceleration=0, top_speed=0, start_speed=0, wear=2, skill=-1)
 GREEN_FOR_A_SAFE_TEST = 2
-# In turns: what a wear is worth when there is one for each corner, and what other things cost.
+# These prices are in turns. That of wear holds when the car has one wear for each corner.
 WEAR_PRICE = 0.16
 TEST_PRICE = 0.18
 SLIP_WORTH = 0.08

@@ -20,7 +20,8 @@ DOWNFORCE_RADIUS_METRES = 250
 SLOWEST_MPH = 40
 _MPH_PER_METRE_PER_S = 2.23694
 
-# Wobbles shorter than the first are the map's noise; a driver straightens those of the second.
+# Wobbles shorter than the first length are the map's noise. A driver steers straight through those
+# shorter than the second.
 _NOISE_METRES = 8
 _STRAIGHTENED_METRES = 18
 # A row that bends less than this share of a corner's tightest row is not part of it.
@@ -58,7 +59,7 @@ def find_bends(samples: Sequence[complex], step: float, lanes: int) -> list[Bend
     At least one row of straight parts two corners, for the racing line to start from.
     """
     turning = blur(turns(samples), _NOISE_METRES / step)
-    # Without its sign, so that the two halves of a chicane add up and do not cancel.
+    # We drop the sign, so that the two halves of a chicane add up and do not cancel.
     curvature = blur([abs(angle) / step for angle in turning], _STRAIGHTENED_METRES / step)
     starts = range(0, len(samples), SAMPLES_PER_ROW)
     tightness = [max(curvature[start : start + SAMPLES_PER_ROW]) for start in starts]

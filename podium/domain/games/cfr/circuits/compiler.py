@@ -22,7 +22,7 @@ _SAME_ROAD_METRES = 6
 _MAX_SHARE_DRIVEN_TWICE = 0.2
 _MAX_NAME_LENGTH = 100
 _ROWS_A_TURN = 8
-# The standard ruleset allows 40.
+# The standard ruleset allows 40 turns a lap, so a lap that comes near that gets a warning.
 _MOST_TURNS_WITHOUT_A_NOTE = 36
 
 Direction = Literal["as-drawn", "reversed", "clockwise", "anticlockwise"]
@@ -123,7 +123,7 @@ def _start_distance(outline: Outline, start: Position | None) -> float:
 
 
 def _way(as_drawn: Sequence[complex], direction: Direction) -> int:
-    """1 to drive the points in their order, -1 to drive them backwards."""
+    """The result is 1 to drive the points in their order, and -1 to drive them backwards."""
     if direction in ("as-drawn", "reversed"):
         return 1 if direction == "as-drawn" else -1
     right_turns = round(sum(turns(as_drawn)) / math.tau)

@@ -16,7 +16,8 @@ _MARGIN = 30
 _LABEL_SIZE = 24
 _LABEL_REACH = 300
 _CREDIT_SIZE = 16
-_LETTER_WIDTH = 0.6  # of the font's size, on the generous side
+# A letter is taken to be this share of the font's size wide, which is generous.
+_LETTER_WIDTH = 0.6
 
 
 def draw_svg(track: CfrTrack) -> str:
@@ -55,7 +56,7 @@ def draw_svg(track: CfrTrack) -> str:
 
 
 def _road(track: CfrTrack) -> Iterator[str]:
-    """In the order driven, so that at a crossing the later stretch is the bridge."""
+    """The road is drawn in the order driven, so that the later stretch bridges a crossing."""
     last_lane = max(space.lane for space in track.spaces)
     ends = {space.corner: space.front for space in track.spaces}
     for space in track.spaces:
@@ -102,7 +103,7 @@ def _start_line(track: CfrTrack) -> Iterator[str]:
 
 
 def _place_labels(track: CfrTrack) -> Iterator[tuple[str, complex, complex]]:
-    """Each corner's name, the nearest spot clear of the road and other names, and the corner."""
+    """Each corner's name goes to the nearest spot that is clear of the road and of other names."""
     taken = [point for space in track.spaces for point in (*_points(space), _centre(space))]
     for corner in track.corners:
         text = corner.name or corner.id

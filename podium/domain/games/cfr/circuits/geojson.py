@@ -9,7 +9,7 @@ MAX_POINTS = 100_000
 MAX_LINES = 500
 MAX_NESTING = 8
 
-# How many lists wrap each line in a geometry's coordinates, and whether the lines are rings.
+# Each type says how many lists wrap a line in its coordinates, and whether its lines are rings.
 _LINE_TYPES = {
     "linestring": (0, False),
     "multilinestring": (1, False),

@@ -39,7 +39,9 @@ class Layout:
         )
 
     def grid(self) -> tuple[str, ...]:
-        """Two abreast if the straight is long enough, with pole on the first corner's inside."""
+        """Cars stand two abreast if the straight is long enough. Pole is on the first corner's
+        inside.
+        """
         lanes = list(range(self._lanes))
         if self._bends and self._bends["t1"].side == "right":
             lanes.reverse()
@@ -67,7 +69,7 @@ class Layout:
         return bend.speed if lane == self._lane(bend, 0) else bend.speed + OUTER_LANE_BONUS_MPH
 
     def _racing_line(self, bend: Bend) -> tuple[str, ...]:
-        """In from the outside, through the long space at the apex, and out again."""
+        """The line comes in from the outside, takes the apex's long space, and goes out again."""
         line = []
         for offset in range(-1, bend.rows):
             if offset != bend.apex:
@@ -80,7 +82,7 @@ class Layout:
         return from_inside if bend.side == "left" else self._lanes - 1 - from_inside
 
     def _id(self, row: int, lane: int) -> str:
-        """The space that covers this row of the lane: its front, and a letter for the lane."""
+        """The id of the space that covers this row is its front, and a letter for its lane."""
         row %= self._rows
         front = row + 2 if (row, lane) in self._skipped else row + 1
         return f"{front}{'abc'[lane]}"

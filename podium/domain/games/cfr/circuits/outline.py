@@ -14,7 +14,8 @@ MIN_LAP_METRES = 1_200
 MAX_LAP_METRES = 25_000
 JOIN_METRES = 50
 
-_Place = tuple[float, float, float]  # metres from the centre of the Earth
+# A place is measured in metres from the centre of the Earth.
+_Place = tuple[float, float, float]
 
 
 @dataclass(frozen=True)
@@ -92,7 +93,7 @@ def _check_size(lap: _Chain) -> None:
 
 
 def _chains(lines: Sequence[Line]) -> list[_Chain]:
-    """Joins lines end to end, in any order and either way round. The earliest sets the way."""
+    """Lines are joined end to end, in any order and either way round. The earliest sets the way."""
     loose = {
         index: [place for place, _ in groupby(map(_place, line.positions))]
         for index, line in enumerate(lines)
@@ -110,7 +111,7 @@ def _chains(lines: Sequence[Line]) -> list[_Chain]:
 
 
 def _extend(chain: _Chain, loose: dict[int, list[_Place]]) -> None:
-    """Adds the line that ends nearest, until none is near or the chain's own start is nearest."""
+    """The chain adds the line that ends nearest, until none is near or its start is nearest."""
     while loose:
         before, end = chain.places[-2:]
         tips = [(index, tip, way) for index in loose for tip, way in ((0, 1), (-1, -1))]
@@ -137,7 +138,7 @@ def _extend(chain: _Chain, loose: dict[int, list[_Place]]) -> None:
 
 
 def _turn(before: _Place, at: _Place, after: _Place) -> float:
-    """Grows with the angle turned at `at`, from -1 for straight on to 1 for straight back."""
+    """The result grows with the angle at `at`, from -1 for straight on to 1 for straight back."""
     dot = sum((b - a) * (c - b) for a, b, c in zip(before, at, after, strict=True))
     return -dot / (math.dist(before, at) * math.dist(at, after) or 1)
 
@@ -155,7 +156,7 @@ def _place(position: Position) -> _Place:
 
 
 def _flatten(places: Sequence[_Place], origin: Position) -> list[complex]:
-    """Projects onto the plane that touches the Earth at `origin`: x is east and y is south."""
+    """Places are projected on the plane that touches the Earth at `origin`: x east, y south."""
     longitude, latitude = map(math.radians, origin)
     x0, y0, z0 = _place(origin)
     points = []

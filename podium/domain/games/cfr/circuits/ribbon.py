@@ -39,7 +39,7 @@ class Ribbon:
         ]
 
     def shape(self, lane: int, first_row: int, rows: int) -> Shape:
-        """Up the left edge and back down the right one, with as many points on each."""
+        """The outline goes up the left edge and down the right one, with as many points on each."""
         stations = [
             station % len(self._centre)
             for row in range(first_row, first_row + rows)
@@ -51,7 +51,7 @@ class Ribbon:
         return (*left, *right)
 
     def _stations(self, row: int) -> range:
-        """Where a row's edges have points: a straight row needs none between its ends."""
+        """A row's edges have points at these places. A straight row needs none between its ends."""
         stations = range(row * POINTS_PER_ROW, (row + 1) * POINTS_PER_ROW)
         across = [self._rightward[s % len(self._centre)] for s in (*stations, stations.stop)]
         is_straight = all(abs(cmath.phase(way / across[0])) < _STRAIGHT_RADIANS for way in across)
@@ -95,7 +95,7 @@ def _bridged(points: Sequence[complex], reach: int) -> set[tuple[int, int]]:
 
 
 def _push_apart(points: list[complex], pairs: Sequence[tuple[int, int]], clearance: float) -> None:
-    # Summed before any is applied, or early pushes would carry one stretch through the other.
+    # All pushes are summed first, or an early one would carry one stretch through the other.
     pushes: dict[int, complex] = {}
     for i, j in pairs:
         between = points[j] - points[i]

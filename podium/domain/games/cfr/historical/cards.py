@@ -47,7 +47,7 @@ SPENDING: Mapping[Symbol | None, Spending] = {
 @dataclass(frozen=True, slots=True)
 class Tactic:
     rolls: range
-    # Each symbol in order, with the condition of its bracket if it stands in one.
+    # The symbols are in order. One that stands in a bracket has the bracket's condition.
     symbols: tuple[tuple[Symbol, Expression | None], ...]
     hurry: bool
 
@@ -77,7 +77,7 @@ class Driver:
 @dataclass(frozen=True, slots=True, eq=False)
 class Cards:
     drivers: Mapping[str, Driver]
-    # By the id of their card, and then as printed on it.
+    # Strategies are in the order of their cards' ids, and then in the order printed on a card.
     strategies: Mapping[str, Strategy]
     card_count: int
 

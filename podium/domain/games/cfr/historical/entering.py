@@ -74,7 +74,7 @@ def historical_bid(flow: Flow, car: CfrCar) -> e.CfrBidPaid:
 def _chips_for(
     owing: int, car: CfrCar, bid: CfrBidCard, half_points: dict[str, int]
 ) -> dict[str, int]:
-    """Pay in the card's order, and never more than is owed."""
+    """A driver pays in the order on its card, and never more than it owes."""
     spent, too_large = dict.fromkeys(half_points, 0), []
     for source in bid.pay:
         chips = source.chips

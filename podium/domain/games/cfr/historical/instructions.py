@@ -14,7 +14,7 @@ def instructions_of(race: Race, car: CfrCar) -> CfrInstructions:
 
 
 def instructed_payment(race: Race, car: CfrCar, due: CfrDue) -> CfrPay:
-    """For whatever falls due during a move."""
+    """A driver pays whatever falls due during a move as its cards instruct."""
     if due.reason == "pass":
         return CfrPay(roll=True, green=passing_chips(race, car) or 0)
     if due.reason == "braking":
@@ -43,7 +43,9 @@ def braking_payment(race: Race, car: CfrCar, costs: Costs) -> CfrPay | None:
 
 
 def corner_payment(race: Race, car: CfrCar, corner: str | None, costs: Costs) -> CfrPay:
-    """What the symbol planned; beyond that "D" if it hurried; beyond that, wear first."""
+    """A driver first spends what its symbol planned. If that is too little and it hurried, it
+    follows its "D" instruction. Failing both, it pays with wear first.
+    """
     assert car.historical is not None
     plan = SPENDING[car.historical.symbol]
     paid = car.corner_paid if corner == car.corner else NOTHING

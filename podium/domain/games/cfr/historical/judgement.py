@@ -10,7 +10,7 @@ from podium.domain.games.cfr.routes import Route, move_along, road_for, routes_a
 from podium.domain.games.cfr.track_document import MPH_PER_SPACE
 from podium.domain.games.cfr.view import CfrCar
 
-# What a driver would give to avoid each thing, where one unplanned wear is 10.
+# A driver would give this much to avoid each thing, where one unplanned wear is 10.
 _WEAR, _SPACE_LOST, _CHIP, _FORCED_PASS, _BRAKE_TEST = 10, 4, 6, 8, 25
 _SPIN, _RISK_OF_THE_END, _CRASH = 80, 200, 2000
 
@@ -44,7 +44,9 @@ def judge_route(race: Race, car: CfrCar) -> Route:
 
 
 def _rank(race: Race, car: CfrCar, route: Route, lost: int) -> tuple[int, ...]:
-    """Least trouble; then furthest; then the line, next turn's speed, a slip, the stripes."""
+    """The route with the least trouble wins, and then the furthest. Ties go to the racing line,
+    next turn's speed, a slip and the stripes, in that order.
+    """
     bill, end = bill_for(race, car, route), route.end
     trouble = lost if bill is NO_BILL else lost + _trouble(race, car, route, bill)
     if route.lap >= race.laps:

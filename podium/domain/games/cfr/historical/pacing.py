@@ -108,7 +108,7 @@ def _speeding_up(race: Race, car: CfrCar, target: int) -> tuple[int, Bill]:
 
 
 def _slowing_down(race: Race, car: CfrCar, target: int) -> tuple[int, Bill]:
-    """As near the target as an instruction can pay for, short of braking into a spin."""
+    """The car brakes as near to the target as an instruction can pay for, but never into a spin."""
     free = limits.free_minimum(car)
     for speed in range(target, free, MPH_PER_SPACE):
         costs = prices.affordable(prices.braking_costs(race.rules, car, free - speed), car.wear)

@@ -20,7 +20,9 @@ def third_of_race(race: Race, progress: int) -> int:
 
 
 def pass_wheels(flow: Flow, car: CfrCar, from_progress: int) -> None:
-    """A new phase begins next turn and must see a corner, so one move advances one at most."""
+    """A move advances a driver by one phase at most, because a new phase begins only next turn and
+    must last for a corner.
+    """
     race, driver, document = flow.race, car.historical, flow.race.track.document
     assert driver is not None
     passed = [
