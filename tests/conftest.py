@@ -1,7 +1,16 @@
 import pytest
 
+from tests.support.release import history_has_release, installed_release
 from tests.support.servers import real_servers
 from tests.support.service import Service
+
+
+# This hook has to run before pytest's own, which applies `-m`.
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"browser", "release"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(scope="session")
@@ -27,6 +36,14 @@ def node(common_service):
 def other_node(common_service):
     """A second node on the database of `node`."""
     return common_service.start_node()
+
+
+@pytest.fixture(scope="session")
+def release():
+    """The released Podium. A test that uses it is slow, since the first one installs it."""
+    if not history_has_release():
+        pytest.skip("This copy lacks the git history that holds the release.")
+    return installed_release()
 
 
 @pytest.fixture

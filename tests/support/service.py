@@ -42,8 +42,9 @@ def sql(url, query, *arguments):
 
 
 class NodeProcess:
-    def __init__(self, env, log, arguments=()):
+    def __init__(self, env, log, arguments=(), program=None):
         self._env, self._arguments, self.log = env, arguments, log
+        self._program = program or (UNSTEADY_PODIUM if PAUSES in env else PODIUM)
         self.port = 0
         self.start()
 
@@ -51,8 +52,7 @@ class NodeProcess:
         """Also starts it again after `stop` or `kill`, on the same port."""
         seen = len(self.output())
         with self.log.open("ab") as output:
-            program = UNSTEADY_PODIUM if PAUSES in self._env else PODIUM
-            command = [*program, "serve", "--port", str(self.port), *self._arguments]
+            command = [*self._program, "serve", "--port", str(self.port), *self._arguments]
             self.process = subprocess.Popen(command, env=self._env, stdout=output, stderr=output)
 
         def announced():
