@@ -1,15 +1,20 @@
-# make run, make test, make lint, make bench. Pass options as in: make run ARGS="--port 9000"
+# make run, make test, make lint, make bench, make lock.
+# Pass options as in: make run ARGS="--port 9000"
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
+	--no-strip-extras --annotation-style line --custom-compile-command 'make lock'
 
-.PHONY: run test lint bench
+.PHONY: run test lint bench lock
 
 # `exec` leaves no shell between make and the server, so the SIGTERM that make passes on arrives.
 run: .venv/.installed
 	@exec $(BIN)/podium serve $(ARGS)
 
+# A later -m replaces this one, so ARGS="-m slow" runs the slow tests and ARGS="-m ''" runs all.
 test: .venv/.installed-dev
-	exec $(BIN)/python -m pytest -n 2 $(ARGS)
+	exec $(BIN)/python -m pytest -n 2 -m 'not slow' $(ARGS)
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check
@@ -18,17 +23,26 @@ lint: .venv/.installed-dev
 	$(BIN)/lint-imports
 
 bench: .venv/.installed-dev
-	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[bench]'
+	@$(INSTALL) --requirement requirements/dev.txt --editable '.[bench]'
 	exec $(BIN)/python -m benchmarks $(ARGS)
 
-.venv/.installed: pyproject.toml | $(BIN)/pip
+# Pins stay as they are where they still fit, unless ARGS=--upgrade. The service's list is cut from
+# the tests' list, so that it runs on the versions that were tested.
+lock: | $(BIN)/uv
+	$(COMPILE) --extra dev --output-file requirements/dev.txt $(ARGS)
+	$(COMPILE) --constraints requirements/dev.txt --output-file requirements/run.txt
+
+$(BIN)/uv: | $(BIN)/pip
+	@$(INSTALL) uv
+
+.venv/.installed: pyproject.toml requirements/run.txt | $(BIN)/pip
 	@echo "Installing Podium into .venv (this takes a minute, once)"
-	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	@$(INSTALL) --requirement requirements/run.txt --editable .
 	@touch $@
 
-.venv/.installed-dev: pyproject.toml | $(BIN)/pip
+.venv/.installed-dev: pyproject.toml requirements/dev.txt | $(BIN)/pip
 	@echo "Installing Podium and its test tools into .venv (this takes a few minutes, once)"
-	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@$(INSTALL) --requirement requirements/dev.txt --editable '.[dev]'
 	@touch .venv/.installed $@
 
 # Debian ships Python without ensurepip. There, the system's pip can supply the new environment's.

@@ -1,10 +1,10 @@
 # From the repository's root: docker build -f deploy/Dockerfile -t podium .
 FROM python:3.11-slim-trixie AS build
 RUN apt-get update && apt-get install -y --no-install-recommends postgresql-client-17
-COPY pyproject.toml README.md /source/
+COPY pyproject.toml README.md requirements/run.txt /source/
 COPY podium /source/podium
 RUN python -m venv --without-pip /opt/podium \
-    && pip --python /opt/podium/bin/python install --no-cache-dir /source
+    && pip --python /opt/podium/bin/python install --no-cache-dir -r /source/run.txt /source
 
 FROM python:3.11-slim-trixie
 # `podium backup` and `restore` need two of the client's programs, and not the Perl that it brings.
