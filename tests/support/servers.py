@@ -1,5 +1,9 @@
-"""A real Postgres and a real Redis for tests: containers if Docker answers, else local ones."""
+"""A real Postgres and a real Redis for tests: containers if Docker answers, else local ones.
 
+`PODIUM_TEST_CONTAINERS=required` makes it an error if Docker does not answer.
+"""
+
+import os
 import tempfile
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
@@ -23,7 +27,10 @@ class RealServers:
 
 @contextmanager
 def real_servers():
-    with _containers() if _docker_answers() else _launched() as servers:
+    in_containers = _docker_answers()
+    if os.environ.get("PODIUM_TEST_CONTAINERS") == "required" and not in_containers:
+        raise RuntimeError("PODIUM_TEST_CONTAINERS=required, and Docker does not answer.")
+    with _containers() if in_containers else _launched() as servers:
         yield servers
 
 
