@@ -79,7 +79,7 @@ def test_podium_starts_plays_and_verifies_on_the_lowest_versions_allowed():
             for path in ("/", "/docs", "/openapi.json", "/metrics"):
                 assert ada.get(path).status_code == 200, path
             url = f"{node.url}/v1/matches/{match['id']}"
-            assert ada.name in podium("replay", url)
+            assert "Podium (completed)" in podium("replay", url)
             assert "Verified" in podium("verify", url)
             assert "Verified" in podium("verify", "--all", node.url)
         finally:
