@@ -5,7 +5,8 @@ from podium.domain.championships.state import Championship
 from podium.domain.matches.match import Match
 from podium.domain.matches.seats import InviteSeat, MySeat, Seat
 
-# Fewer than resign a seat, as a short game can be lost before the third.
+# A match resigns a seat at its third timeout, but a short game can be lost before that. So an
+# entrant counts as absent after fewer.
 TIMEOUTS_TO_BE_ABSENT = 2
 
 

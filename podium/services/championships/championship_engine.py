@@ -66,7 +66,7 @@ class ChampionshipEngine:
                     await self._resign(meeting.match, player, seat)
 
     async def _resign(self, match_id: str, player: str, seat: int) -> None:
-        # Refused if they have resigned already, or the match is over.
+        # The match refuses this if the player has resigned already, or if it is over.
         with suppress(NotNow):
             await self._match_writer.submit(match_id, player, lambda _: Resign(seat))
 

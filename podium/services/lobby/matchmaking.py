@@ -1,24 +1,23 @@
-"""Finding opponents: the queue that pairs players by game and rating, and rematches."""
+"""Entering and leaving the queue that pairs players by game and rating."""
 
 from datetime import timedelta
 from functools import partial
 
-from podium.domain.ledger.canonical import canonical_json
 from podium.domain.matches.seats import Id
 from podium.domain.refusals import NotFound, NotNow
 from podium.domain.shapes import Page
 from podium.projections.charts import rating_of
 from podium.projections.projection import Connection
 from podium.services.accounts.open_limits import OpenLimits
+from podium.services.accounts.players import keep_player
 from podium.services.accounts.tokens import unknown_token
-from podium.services.clock import new_id, now
+from podium.services.clock import now
 from podium.services.cursors import key_in, page_of
+from podium.services.lobby import queue_store
 from podium.services.lobby.queue_entries import (
-    SHOWN,
     NewQueueEntry,
     QueueEntry,
     Terms,
-    entry_from,
 )
 from podium.services.matches.match_writer import MatchWriter
 from podium.services.refusals import TooMany
@@ -26,11 +25,7 @@ from podium.services.runtime.background import repeat
 from podium.services.runtime.database import Database
 from podium.services.storage import due_work
 from podium.services.storage.follower import Follower
-from podium.services.storage.idempotency import (
-    IdempotencyKey,
-    at_most_once,
-    stored_reply,
-)
+from podium.services.storage.idempotency import IdempotencyKey, at_most_once, stored_reply
 
 _TIDY_SECONDS = 600
 
@@ -51,7 +46,8 @@ class Matchmaking:
         self._waiting_seconds = waiting_seconds
 
     async def run(self) -> None:
-        await repeat("old queue entries", self._forget_old_entries, _TIDY_SECONDS)
+        tidy = partial(queue_store.forget_old_entries, self._database)
+        await repeat("old queue entries", tidy, _TIDY_SECONDS)
 
     async def enter(
         self, player: str, request: NewQueueEntry, idempotency_key: IdempotencyKey | None
@@ -72,27 +68,17 @@ class Matchmaking:
             raise
 
     async def entry(self, player: str, entry_id: str) -> QueueEntry:
-        row = await self._database.row(
-            f"select {SHOWN} from queue_entries where id = $1 and player = $2", entry_id, player
-        )
-        if row is None:
-            raise NotFound("You have no such entry in the queue. One is kept for a day.")
-        return entry_from(row)
+        if entry := await queue_store.find(self._database, player, entry_id):
+            return entry
+        raise NotFound("You have no such entry in the queue. One is kept for a day.")
 
     async def entries(self, player: str, cursor: str | None, limit: int) -> Page[QueueEntry]:
-        rows = await self._database.fetch(
-            f"select {SHOWN} from queue_entries where player = $1 and id < $2"
-            " order by id desc limit $3",
-            *(player, key_in(cursor, Id) if cursor else "~", limit + 1),
-        )
-        return page_of([entry_from(row) for row in rows], limit, lambda entry: entry.id)
+        before = key_in(cursor, Id) if cursor else None
+        found = await queue_store.newest(self._database, player, before, limit + 1)
+        return page_of(found, limit, lambda entry: entry.id)
 
     async def leave(self, player: str, entry_id: str) -> QueueEntry:
-        await self._database.fetch(
-            "update queue_entries set status = 'left'"
-            " where id = $1 and player = $2 and status = 'waiting' and expires_at > $3",
-            *(entry_id, player, now()),
-        )
+        await queue_store.mark_left(self._database, player, entry_id)
         entry = await self.entry(player, entry_id)
         if entry.match:
             detail = f"The entry has already led to the match {entry.match}: play it, or resign."
@@ -110,30 +96,13 @@ class Matchmaking:
         self, connection: Connection, player: str, terms: Terms, request: NewQueueEntry
     ) -> QueueEntry:
         # An erasure locks the player and then their entries; the other order could deadlock.
-        if not await connection.fetch("select from players where id = $1 for key share", player):
+        if not await keep_player(connection, player):
             raise unknown_token()
-        moment, rating = now(), await rating_of(connection, terms.game, player)
+        rating = await rating_of(connection, terms.game, player)
         patience = timedelta(seconds=min(request.wait_seconds, self._waiting_seconds))
-        await connection.execute(
-            "update queue_entries set status = 'expired'"
-            " where player = $1 and game = $2 and status = 'waiting' and expires_at <= $3",
-            *(player, terms.game, moment),
-        )
-        row = await connection.fetchrow(
-            "insert into queue_entries values ($1, $2, $3, $4, $5, $6, $7, $8)"
-            f" on conflict do nothing returning {SHOWN}",
-            *(new_id(), player, terms.game, canonical_json(terms).decode(), terms.pool),
-            *(rating, moment, moment + patience),
-        )
-        if row is None:
+        entry = await queue_store.add(connection, player, terms, rating, patience)
+        if entry is None:
             detail = "You are already in this game's queue: `GET /v1/queue` shows your entry."
             raise NotNow("already_queued", detail)
-        await due_work.schedule(connection, f"queue:{terms.pool}", moment)
-        return entry_from(row)
-
-    async def _forget_old_entries(self) -> None:
-        while await self._database.fetch(
-            "delete from queue_entries where id = any (array(select id from queue_entries"
-            " where expires_at < now() - interval '1 day' limit 5000)) returning true"
-        ):
-            pass
+        await due_work.schedule(connection, f"queue:{terms.pool}", now())
+        return entry

@@ -1,30 +1,19 @@
 """Entries in the matchmaking queue: what a player asks for, and what became of it."""
 
 import hashlib
-from datetime import datetime
 from typing import Annotated, Literal
 
-import asyncpg
 import msgspec
 from msgspec import Meta
 
 from podium.domain.ledger.canonical import canonical_json
-from podium.domain.ledger.instants import instant
 from podium.domain.matches.commands import DAY_SECONDS, Clock
-from podium.domain.matches.pairing import acceptable_gap
 from podium.domain.matches.seats import Id, MySeat, OpenSeat, Seat
 from podium.domain.records import JsonObject, Record
 from podium.domain.shapes import GameOptions, Instant
-from podium.services.clock import now
 from podium.services.matches.match_writer import NewMatch
 
 QueueStatus = Literal["waiting", "matched", "left", "expired", "failed"]
-
-# The columns that `entry_from` reads.
-SHOWN = (
-    "id, terms, rating, entered_at, expires_at, status, match, failure,"
-    " (select coalesce(max(position), 0) from entries) as position"
-)
 
 
 class NewQueueEntry(Record, frozen=True):
@@ -78,22 +67,3 @@ class Terms(Record, frozen=True):
         """Drafting this tries the terms, with nobody else involved."""
         seats: tuple[Seat, ...] = (MySeat(), *[OpenSeat()] * (self.seats - 1))
         return NewMatch(self.game, seats, self.options, self.rated, self.clock)
-
-
-decode_terms = msgspec.json.Decoder(Terms).decode
-
-
-def entry_from(row: asyncpg.Record) -> QueueEntry:
-    terms, status = decode_terms(row["terms"]), row["status"]
-    if status == "waiting" and row["expires_at"] <= now():
-        status = "expired"
-    gap = acceptable_gap(seconds_since(row["entered_at"])) if status == "waiting" else None
-    return QueueEntry(
-        *(row["id"], terms.game, terms.options, terms.seats, terms.rated, terms.clock),
-        *(status, row["match"], row["failure"], row["rating"], gap),
-        *(instant(row["entered_at"]), instant(row["expires_at"]), row["position"]),
-    )
-
-
-def seconds_since(moment: datetime) -> float:
-    return (now() - moment).total_seconds()

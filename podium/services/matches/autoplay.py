@@ -14,7 +14,7 @@ from podium.services.matches.thinker import HEAVY_LEVELS, Thinker
 from podium.services.matches.uptime import Uptime, deadline
 from podium.services.storage.due_work import Lane
 
-# Then the match goes to the back of the queue, so that long races of bots take turns.
+# After this long a match goes to the back of the due work, so that long races of bots take turns.
 _SLICE_SECONDS = 1
 
 
@@ -66,7 +66,7 @@ class Autoplay:
         due_at = self._writer.due_at(match)
         if due_at is None or due_at > now():
             return due_at
-        # Learn of an outage that has only just ended before blaming anyone for it.
+        # An outage may only just have ended. A beat finds that out before anyone is timed out.
         await self._uptime.beat()
         resumed_at = self._uptime.resumed_at
         soonest, seat = min((deadline(match, s, resumed_at) or "", s) for s in match.decisions)

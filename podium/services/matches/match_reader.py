@@ -41,7 +41,7 @@ class MatchReader:
         return await self._players.names(views.people_in(match.lineup.seats, match.players))
 
     async def recent_names_in(self, match: Match) -> views.Names:
-        """A last message gets today's names, as no later one would take back an erased one."""
+        """Names may be cached, but not once the match is over: no update would correct them."""
         if match.over:
             return await self.names_in(match)
         return await self._recent_names.of(views.people_in(match.lineup.seats, match.players))

@@ -64,7 +64,7 @@ class MatchStore:
                     snapshot = snapshot.then(stored)
                     self.remember(snapshot)
                 return snapshot
-            # The database has been restored to before what we remember.
+            # The database has been restored from a backup that is older than the cached match.
             self._cache.pop(match_id, None)
         snapshot = await self.at(match_id, LAST_SEQ)
         self.remember(snapshot)

@@ -9,7 +9,7 @@ from podium.services.storage.installation import record_beat
 from podium.services.storage.ledger import LEDGER_LOCK
 
 _BEAT_SECONDS = 0.5
-# With no beat from any node for this long, the service was out.
+# The service counts as out if no node has recorded a beat for this long.
 _OUTAGE_SECONDS = 2
 
 
