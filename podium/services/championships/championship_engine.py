@@ -26,8 +26,8 @@ from podium.services.storage.ledger import Conflict
 _REST_SECONDS = 0.1
 _QUIET_SECONDS = 2
 
-# It keeps no place of its own, so neither a rebuild nor a crash can make it skip a match. Work that
-# is due already is left alone: if its worker has missed the news, the next pass finds it again.
+# This query keeps no checkpoint, so neither a rebuild nor a crash can make it skip a match. Work
+# that is due already is left alone: if its worker has missed the news, the next pass finds it.
 _CALLED_FOR = (
     "select $1 || championship from ("
     "  select championship from championship_matches where ended"
@@ -75,7 +75,7 @@ class ChampionshipEngine:
         follower = self._follower
         seen = follower.position
         async with self._database.connection() as connection:
-            # One row a commit: holding several could deadlock with the ledger's group commit.
+            # Each row commits alone, as holding several could deadlock with a group commit.
             for row in await connection.fetch(_CALLED_FOR, f"{KIND}:", now()):
                 await schedule(connection, row[0], now())
         if follower.position == seen:
