@@ -20,6 +20,9 @@ _TABLES = (
     "championship_players",
     "championship_matches",
 )
+# The championships' engine joins these queries with the tables of erasures and of due work.
+WITH_A_MATCH_TO_SCORE = "select championship from championship_matches where ended"
+NEEDED_PLAYERS = "select championship, player from championship_players where needed"
 
 _decode = msgspec.json.Decoder(Championship).decode
 
@@ -51,7 +54,9 @@ async def find(
     rows = await connection.fetch(
         f"select state, position, last_position from {source} where position < $1{where}"
         " order by position desc limit $2",
-        *(_NO_LIMIT if before is None else before, limit, *given.values()),
+        _NO_LIMIT if before is None else before,
+        limit,
+        *given.values(),
     )
     return [Listed(_decode(row[0]), row[1], row[2]) for row in rows]
 
@@ -81,7 +86,9 @@ async def open_or_changed(
         "  select position from championship_players where player = $1"
         "  order by position desc limit $3"
         ")) and (status in ('waiting', 'playing') or last_position > $2)",
-        *(player, since, newest),
+        player,
+        since,
+        newest,
     )
     return [row[0] for row in rows]
 

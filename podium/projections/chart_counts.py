@@ -43,7 +43,13 @@ async def ranks(
         "  where c.game = $1 and c.sort = $2 and c.shift = s and c.bucket > figure >> s"
         "  and c.bucket <= case when s = $5 then $6 else (figure >> s) | $7 end"
         ")), 0)::bigint from unnest($3::bigint[]) figure, unnest($4::integer[]) s group by figure",
-        *(game, sort, list(set(figures)), _SHIFTS, _SHIFTS[-1], _NO_LIMIT, _LAST_SIBLING),
+        game,
+        sort,
+        list(set(figures)),
+        _SHIFTS,
+        _SHIFTS[-1],
+        _NO_LIMIT,
+        _LAST_SIBLING,
     )
     return {row[0]: row[1] for row in rows}
 

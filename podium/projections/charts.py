@@ -14,7 +14,7 @@ from podium.domain.records import Record
 from podium.projections import chart_counts
 from podium.projections.projection import Connection, Projection, Recorded
 
-# A place in a chart's order: a figure, and a player who has it.
+# A key is a place in a chart's order: a figure, and a player who has it.
 Key = tuple[int, str]
 # Names are not in the ledger, so the caller says how to find those of some players.
 NamesOf = Callable[[Connection, Iterable[str]], Awaitable[Mapping[str, str]]]
@@ -70,9 +70,13 @@ async def rows_of(
 async def rows_after(
     connection: Connection, game: str, sort: Sort, after: Key | None, limit: int, names_of: NamesOf
 ) -> list[ChartRow]:
+    figure_before, player_before = after or _TOP
     found = await connection.fetch(
         f"{_SELECT} and (-{sort}, player) > (-$2::bigint, $3) order by -{sort}, player limit $4",
-        *(game, *(after or _TOP), limit),
+        game,
+        figure_before,
+        player_before,
+        limit,
     )
     figures = [row[sort] for row in found]
     first_at: dict[int, int] = {}
@@ -95,7 +99,9 @@ async def key_above(
         f"select {sort}, player from chart_rows"
         f" where game = $1 and (-{sort}, player) < (-$2::bigint, $3)"
         f" order by -{sort} desc, player desc offset $4 limit 1",
-        *(game, *key, rows_between),
+        game,
+        *key,
+        rows_between,
     )
     return (row[0], row[1]) if row else None
 
@@ -154,7 +160,8 @@ async def _tallies(connection: Connection, game: str, players: Iterable[str]) ->
     rows = await connection.fetch(
         "select player, points, wins, matches, skill, doubt from chart_rows"
         " where game = $1 and player = any ($2)",
-        *(game, list(players)),
+        game,
+        list(players),
     )
     return {player: Tally(*figures) for player, *figures in rows}
 

@@ -1,6 +1,6 @@
 """Lists of matches, by game, player and status, and each player's podiums."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import msgspec
 
@@ -60,6 +60,14 @@ class PodiumPlace(Record, frozen=True):
     position: int
 
 
+class Ending(Record, frozen=True):
+    """The instant and the position at which a match finished. Exports are in that order."""
+
+    at: str
+    position: int
+    match: str
+
+
 _decode = msgspec.json.Decoder(Listing).decode
 
 
@@ -82,9 +90,38 @@ async def find(
     rows = await connection.fetch(
         f"select m.listing from {source} where {table}.position < $1{where}"
         f" order by {table}.position desc limit $2",
-        *(_NO_LIMIT if before is None else before, limit, *values),
+        _NO_LIMIT if before is None else before,
+        limit,
+        *values,
     )
     return [_decode(row[0]) for row in rows]
+
+
+async def by_id(connection: Connection, ids: Iterable[str]) -> dict[str, Listing]:
+    query = "select id, listing from match_list where id = any ($1)"
+    return {row[0]: _decode(row[1]) for row in await connection.fetch(query, list(ids))}
+
+
+async def of_game(connection: Connection, ids: Sequence[str], game: str) -> list[str]:
+    """Those of the matches that are of a game, in the order given."""
+    # Each match has a subquery of its own, so that no plan reads all the matches of the game.
+    rows = await connection.fetch(
+        "select match from unnest($1::text[]) with ordinality n (match, place)"
+        " where (select game from match_list where id = match) = $2 order by place",
+        ids,
+        game,
+    )
+    return [row[0] for row in rows]
+
+
+async def newest_of(connection: Connection, player: str, limit: int) -> list[str]:
+    """The ids of the last matches that a player sat in or was invited to."""
+    rows = await connection.fetch(
+        "select match from match_players where player = $1 order by position desc limit $2",
+        player,
+        limit,
+    )
+    return [row[0] for row in rows]
 
 
 async def unfinished(connection: Connection, player: str) -> list[Listing]:
@@ -111,9 +148,29 @@ async def podiums(
     rows = await connection.fetch(
         f"select {', '.join(PodiumPlace.__struct_fields__)} from podiums"
         f" where position < $1{where} order by position desc limit $2",
-        *(_NO_LIMIT if before is None else before, limit, *values),
+        _NO_LIMIT if before is None else before,
+        limit,
+        *values,
     )
     return [PodiumPlace(*row) for row in rows]
+
+
+async def endings_of(
+    connection: Connection, player: str, *, after: Ending, before: str, until: int, limit: int
+) -> list[Ending]:
+    """A player's next finished matches, before an instant and up to a position."""
+    rows = await connection.fetch(
+        'select finished_at collate "C" as at, position, match from podiums'
+        ' where (finished_at collate "C", position) > ($1, $2) and finished_at collate "C" < $3'
+        " and position <= $4 and player = $5 order by at, position limit $6",
+        after.at,
+        after.position,
+        before,
+        until,
+        player,
+        limit,
+    )
+    return [Ending(*row) for row in rows]
 
 
 def _equalities(columns: Mapping[str, str | bool | None]) -> tuple[str, list[str | bool]]:
@@ -125,16 +182,19 @@ def _equalities(columns: Mapping[str, str | bool | None]) -> tuple[str, list[str
 
 async def _apply(connection: Connection, entries: Sequence[Recorded]) -> None:
     entries = [entry for entry in entries if entry.stream.startswith("match:")]
-    ids = list({stream_id(entry.stream) for entry in entries})
-    rows = await connection.fetch("select id, listing from match_list where id = any ($1)", ids)
-    listings = {row[0]: _decode(row[1]) for row in rows}
+    listings = await by_id(connection, {stream_id(entry.stream) for entry in entries})
     places: list[tuple[object, ...]] = []
     for entry in entries:
         match_id = stream_id(entry.stream)
         for created in entry.events_of(c.MatchCreated):
             nobody: list[str | None] = [None] * len(created.seats)
             listings[match_id] = Listing(
-                match_id, entry.position, created, entry.actor, entry.at, nobody
+                id=match_id,
+                position=entry.position,
+                created=created,
+                creator=entry.actor,
+                created_at=entry.at,
+                players=nobody,
             )
         listing = listings[match_id]
         _update(listing, entry)
@@ -175,8 +235,13 @@ async def _save(connection: Connection, listings: list[Listing]) -> None:
         " do update set status = $4, joinable = $6, listing = $7",
         [
             (
-                *(each.id, each.position, each.created.game, each.status, each.creator),
-                *(each.joinable(), msgspec.json.encode(each).decode()),
+                each.id,
+                each.position,
+                each.created.game,
+                each.status,
+                each.creator,
+                each.joinable(),
+                msgspec.json.encode(each).decode(),
             )
             for each in listings
         ],

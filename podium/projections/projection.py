@@ -34,7 +34,7 @@ class Recorded(Record, frozen=True):
         return [msgspec.convert(event, kind) for event in self.events if event["type"] == tag]
 
 
-def recorded(position: int, entry_hash: str, body: str) -> Recorded:
+def recorded(position: int, entry_hash: str, body: bytes) -> Recorded:
     entry = _decode(body)
     return Recorded(
         position, entry.stream, entry.seq, entry_hash, entry.at, entry.actor, entry.events
@@ -43,7 +43,7 @@ def recorded(position: int, entry_hash: str, body: str) -> Recorded:
 
 @dataclass(frozen=True)
 class Projection:
-    """`apply` gets entries in order, less those that hold only a game's own events.
+    """`apply` gets the milestones in order: all entries but those with only a game's own events.
 
     It must give the same rows however the entries are batched, use only its own tables, and name
     them without a schema: a rebuild runs it on temporary copies.

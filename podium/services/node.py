@@ -145,7 +145,7 @@ def build_node(
         database, follower, store, writer, championship_writer, waiting_seconds
     )
 
-    feeds = Feeds(ledger, bus, store, reader, names, uptime)
+    feeds = Feeds(database, ledger, bus, store, reader, names, uptime)
     championship_news = ChampionshipNews(database, championship_writer, players)
     inboxes = Inboxes(database, ledger, bus, follower, store, reader, championship_news)
 

@@ -22,8 +22,15 @@ _MANIFEST = "podium-backup.json"
 _DUMP = "database.dump"
 _MAX_SMALL_FILE_BYTES = 1024 * 1024
 _UNREADABLE = (
-    *(zipfile.BadZipFile, zlib.error, msgspec.DecodeError, EOFError, KeyError),
-    *(NotImplementedError, OSError, RuntimeError, ValueError),
+    zipfile.BadZipFile,
+    zlib.error,
+    msgspec.DecodeError,
+    EOFError,
+    KeyError,
+    NotImplementedError,
+    OSError,
+    RuntimeError,
+    ValueError,
 )
 
 _FileName = Annotated[str, msgspec.Meta(pattern=KEY_FILE_NAME.pattern)]
@@ -142,7 +149,7 @@ def write_archive(
 
 
 def _key_member(contents: Contents, name: str) -> str:
-    """As in a data folder, so that unzipping there is enough to bring a lost key back."""
+    """The path is as in a data folder, so that unzipping there brings a lost key back."""
     return f"log/{contents.installation}/{name}"
 
 

@@ -32,7 +32,7 @@ def dump(program: Path, url: str, snapshot: str) -> Generator[bytes]:
 
 
 def load(program: Path, url: str, chunks: Iterable[bytes]) -> None:
-    """All of the dump or none of it."""
+    """Loads all of the dump or none of it."""
     options = ("--single-transaction", "--no-owner", "--no-privileges", "--no-tablespaces")
     with _running(program, url, *options) as child, contextlib.suppress(BrokenPipeError):
         assert child.stdin is not None

@@ -15,12 +15,13 @@ from podium.services.proofs.log_keys import KeyFolder, files_to_back_up
 from podium.services.runtime.database import patient_connection
 from podium.services.settings import Settings
 from podium.services.storage.installation import installation_id
+from podium.services.storage.ledger import last_position
 
 
 async def back_up(settings: Settings, path: Path) -> Contents:
     url = settings.database_url
     async with patient_connection(url) as connection:
-        if not await connection.fetchval("select to_regclass('log_state') is not null"):
+        if not await log_tree.is_installed(connection):
             raise BackupTrouble("This database holds nothing of Podium's.")
         installation = await installation_id(connection)
         folder = KeyFolder(settings.folder, installation)
@@ -54,6 +55,11 @@ def _check_key(folder: KeyFolder, files: dict[str, bytes], key: VerifierKey) -> 
 
 async def _contents(connection: Connection, installation: str) -> Contents:
     log = await log_tree.read_state(connection)
-    position = await connection.fetchval("select coalesce(max(position), 0) from entries")
-    postgres = connection.get_server_version().major
-    return Contents(instant(now()), installation, postgres, position, log.key, log.size)
+    return Contents(
+        made_at=instant(now()),
+        installation=installation,
+        postgres=connection.get_server_version().major,
+        position=await last_position(connection),
+        log_key=log.key,
+        log_size=log.size,
+    )

@@ -13,6 +13,7 @@ from podium.domain.ledger.entry import ENGINE
 from podium.domain.ledger.instants import later
 from podium.domain.matches.commands import Resign
 from podium.domain.refusals import NotNow
+from podium.projections.championships import NEEDED_PLAYERS, WITH_A_MATCH_TO_SCORE
 from podium.services.championships.championship_writer import ChampionshipWriter
 from podium.services.clock import now, stamp
 from podium.services.matches.match_store import MatchStore
@@ -30,9 +31,8 @@ _QUIET_SECONDS = 2
 # that is due already is left alone: if its worker has missed the news, the next pass finds it.
 _CALLED_FOR = (
     "select $1 || championship from ("
-    "  select championship from championship_matches where ended"
-    "  union select championship from erasures join championship_players using (player)"
-    "  where needed"
+    f"  {WITH_A_MATCH_TO_SCORE}"
+    f"  union select championship from erasures join ({NEEDED_PLAYERS}) needed using (player)"
     ") called where not exists ("
     "  select from due_work where subject = $1 || championship and due_at <= $2)"
 )

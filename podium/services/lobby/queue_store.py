@@ -14,10 +14,11 @@ from podium.projections.projection import Connection
 from podium.services.clock import new_id, now
 from podium.services.lobby.queue_entries import QueueEntry, Terms
 from podium.services.runtime.database import Database
+from podium.services.storage.ledger import LAST_POSITION
 
 _SHOWN = (
     "id, terms, rating, entered_at, expires_at, status, match, failure,"
-    " (select coalesce(max(position), 0) from entries) as position"
+    f" {LAST_POSITION} as position"
 )
 
 _decode_terms = msgspec.json.Decoder(Terms).decode

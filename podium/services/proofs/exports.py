@@ -4,7 +4,7 @@ Every row is read afresh and nothing is replayed: a cache could hide a row that 
 and judging the rows is the verifier's job.
 """
 
-from collections.abc import AsyncGenerator, Iterable, Sequence
+from collections.abc import AsyncGenerator, Sequence
 from typing import TypeVar
 
 import msgspec
@@ -14,7 +14,7 @@ from podium.domain.ledger.entry import Sealed, match_stream, player_stream, stre
 from podium.domain.log.leaves import leaves_of
 from podium.domain.matches.commands import MatchCreated, MatchEnded, MatchStarted
 from podium.domain.matches.export import CollectionExport, ExportedMatch, MatchExport, Proof
-from podium.domain.records import JsonObject, Tagged
+from podium.domain.records import Tagged
 from podium.domain.refusals import NotFound, NotNow
 from podium.domain.registry import Registry
 from podium.projections.projection import recorded
@@ -22,6 +22,7 @@ from podium.services.proofs.finished_matches import FinishedFilter, finished_mat
 from podium.services.proofs.public_log import PublicLog
 from podium.services.refusals import UnknownRules
 from podium.services.runtime.database import Database
+from podium.services.storage.content_store import read_documents
 from podium.services.storage.follower import Follower
 from podium.services.storage.ledger import LAST_SEQ, Ledger
 
@@ -54,7 +55,7 @@ class Exports:
             "podium-match/1",
             ExportedMatch(match_id, created.game, created.rules, last.seq, last.hash, ended.result),
             seed.hex(),
-            await self._documents(created.content.values()),
+            await read_documents(self._database, created.content.values()),
             tuple(entry.with_hash() for entry in entries),
             await self._collections_behind(created, entries),
             proof,
@@ -67,12 +68,14 @@ class Exports:
         entries = [stored.sealed for stored in found]
         digests = {collection.decode_entry(entry.body).command.content for entry in entries}
         proof = await self._proof(entries[-1], wait) if entries else None
-        return collection.export_collection(player, entries, await self._documents(digests), proof)
+        return collection.export_collection(
+            player, entries, await read_documents(self._database, digests), proof
+        )
 
     async def of_finished(
         self, wanted: FinishedFilter, min_position: int | None
     ) -> AsyncGenerator[MatchExport]:
-        """Those that have finished by now, oldest first. A refusal comes before the first."""
+        """The matches that have finished by now, oldest first. A refusal comes before any."""
         await self._follower.settle(min_position)
         position = await self._log.settle()
         await self._follower.settle(position)
@@ -85,13 +88,10 @@ class Exports:
             yield await self.of_match(match_id, wait=False)
 
     async def _ending(self, match_id: str) -> MatchEnded:
-        last = await self._database.value(
-            "select body from entries where stream = $1 order by seq desc limit 1",
-            match_stream(match_id),
-        )
+        last = await self._ledger.last_entry(match_stream(match_id))
         if last is None:
             raise NotFound("There is no such match.")
-        for ended in recorded(0, "", last).events_of(MatchEnded):
+        for ended in _events(last, MatchEnded):
             return ended
         detail = "An export holds the seed, so it is given once the match is over."
         raise NotNow("match_not_over", detail)
@@ -99,12 +99,6 @@ class Exports:
     async def _proof(self, entry: Sealed, wait: bool) -> Proof | None:
         leaves = leaves_of(entry)
         return await self._log.proof_of(leaves[-1], wait) if leaves else None
-
-    async def _documents(self, digests: Iterable[str]) -> dict[str, JsonObject]:
-        rows = await self._database.fetch(
-            "select digest, body from content where digest = any ($1) order by 1", list(digests)
-        )
-        return {row[0]: msgspec.json.decode(row[1]) for row in rows}
 
     async def _collections_behind(
         self, created: MatchCreated, entries: Sequence[Sealed]
@@ -118,11 +112,11 @@ class Exports:
         collections = {}
         for pool in edition.pools(msgspec.convert(started.facts, edition.schemas.facts)):
             if last := max(pool.grants, key=lambda grant: grant.seq, default=None):
-                # Its leaf comes before the match's, which has been waited for.
+                # A grant's leaf comes before the match's, so it needs no wait of its own.
                 player = stream_id(last.stream)
                 collections[player] = await self.of_collection(player, last.seq, wait=False)
         return collections
 
 
 def _events(entry: Sealed, kind: type[Event]) -> list[Event]:
-    return recorded(0, entry.hash, entry.body.decode()).events_of(kind)
+    return recorded(0, entry.hash, entry.body).events_of(kind)

@@ -37,7 +37,7 @@ class KeyFolder:
         self._head_file = self.path / "last-head"
 
     def first_signer(self) -> Signer:
-        """For a database that knows no key. One that a crash or a restore left here is kept."""
+        """Makes a database's first key, unless a crash or a restore has left one here."""
         with self._locked():
             return self._read_signer() or self._make_signer()
 

@@ -18,11 +18,11 @@ _RETIRED = "it names a key that was retired when a new log began"
 
 
 async def sign_head(connection: Connection, folder: KeyFolder) -> LogState:
-    """The state afterwards. Raises `KeyTrouble`."""
+    """Returns the state afterwards. Raises `KeyTrouble`."""
     state = await log_tree.read_state(connection, lock=True)
     if state.key is None:
         key = (await asyncio.to_thread(folder.first_signer)).key
-        await connection.execute("update log_state set key = $1", key.text)
+        await log_tree.save_key(connection, key.text)
     else:
         key = VerifierKey.parse(state.key)
     if await asyncio.to_thread(folder.is_retired, key):
@@ -39,9 +39,7 @@ async def sign_head(connection: Connection, folder: KeyFolder) -> LogState:
     if last == published == head:
         return state
     if note := await asyncio.to_thread(folder.sign, signer, head, last):
-        await connection.execute(
-            "update log_state set checkpoint = $1, signed_size = $2", note, head.size
-        )
+        await log_tree.save_signed_head(connection, note, head.size)
     return await log_tree.read_state(connection)
 
 
@@ -65,15 +63,12 @@ async def state_seen_from(connection: Connection, folder: KeyFolder) -> LogState
 
 
 async def start_new_log(connection: Connection, folder: KeyFolder) -> LogState:
-    """A new key, and so a new origin, over the leaves that the database has now."""
+    """Signs the leaves that the database has now with a new key, and so under a new origin."""
     known = (await log_tree.read_state(connection, lock=True)).key
     signer = await asyncio.to_thread(
         folder.replace_signer, VerifierKey.parse(known) if known else None
     )
-    await connection.execute(
-        "update log_state set key = $1, checkpoint = null, signed_size = 0, stopped = null",
-        signer.key.text,
-    )
+    await log_tree.start_again(connection, signer.key.text)
     return await sign_head(connection, folder)
 
 
@@ -88,9 +83,8 @@ async def _contradiction(
 
 
 async def _stop(connection: Connection, contradiction: str) -> LogState:
-    """Stored, so that it also binds a node whose copy of the folder has seen less."""
-    query = "update log_state set stopped = coalesce(stopped, $1)"
-    await connection.execute(query, _reason(contradiction))
+    """The stop is stored, so that it also binds a node whose copy of the folder has seen less."""
+    await log_tree.stop(connection, _reason(contradiction))
     return await log_tree.read_state(connection)
 
 

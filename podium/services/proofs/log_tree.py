@@ -1,26 +1,28 @@
-"""The public log's leaves and subtrees in Postgres."""
+"""The public log's tables: its state, its leaves and its subtrees."""
 
 from collections.abc import Sequence
 
 import msgspec
 
-from podium.domain.ledger.entry import Sealed
+from podium.domain.ledger.entry import stream_id
 from podium.domain.log.leaves import Leaf, leaves_of
 from podium.domain.log.tree import Frontier, Plan, Subtree, cover
 from podium.domain.records import Record
+from podium.projections.match_list import Ending
 from podium.projections.projection import Connection
-
-_BATCH = 500
+from podium.services.storage.ledger import LAST_MILESTONE
+from podium.services.storage.tail import Tail
 
 
 class LogState(Record, frozen=True):
+    # The ledger has been read up to here. It is kept beside `size`, which must move with it.
     position: int
     size: int
     key: str | None
     checkpoint: str | None
     signed_size: int
     stopped: str | None
-    # The position of the last entry that could have a leaf.
+    # The last entry that could have a leaf is at this position.
     milestone: int
 
 
@@ -34,34 +36,53 @@ class _Timed(msgspec.Struct):
     at: str
 
 
+async def is_installed(connection: Connection) -> bool:
+    return bool(await connection.fetchval("select to_regclass('log_state') is not null"))
+
+
 async def read_state(connection: Connection, lock: bool = False) -> LogState:
     [row] = await connection.fetch(
         "select position, size, key, checkpoint, signed_size, stopped,"
-        " (select coalesce(max(position), 0) from entries where milestone)"
-        f" from log_state{' for update' if lock else ''}"
+        f" {LAST_MILESTONE} from log_state{' for update' if lock else ''}"
     )
     return LogState(*row)
+
+
+async def save_key(connection: Connection, key: str) -> None:
+    await connection.execute("update log_state set key = $1", key)
+
+
+async def save_signed_head(connection: Connection, note: str, size: int) -> None:
+    await connection.execute("update log_state set checkpoint = $1, signed_size = $2", note, size)
+
+
+async def stop(connection: Connection, reason: str) -> None:
+    """If the log has stopped already, the first reason stays."""
+    await connection.execute("update log_state set stopped = coalesce(stopped, $1)", reason)
+
+
+async def start_again(connection: Connection, key: str) -> None:
+    """Keeps the leaves, and forgets what the old key signed."""
+    await connection.execute(
+        "update log_state set key = $1, checkpoint = null, signed_size = 0, stopped = null", key
+    )
 
 
 async def grow(connection: Connection) -> None:
     """Gives the next batch of entries their leaves. It belongs in a transaction."""
     state = await read_state(connection, lock=True)
-    rows = await connection.fetch(
-        "select position, stream, seq, convert_to(body, 'UTF8'), encode(hash, 'hex') from entries"
-        " where milestone and position > $1 order by position limit $2",
-        *(state.position, _BATCH),
-    )
-    if not rows:
+    batch = await Tail(connection, state.position).peek()
+    if not batch.entries:
         return
     placed = [
-        PlacedLeaf(leaf, position, msgspec.json.decode(body, type=_Timed).at)
-        for position, stream, seq, body, entry_hash in rows
-        for leaf in leaves_of(Sealed(stream, seq, body, entry_hash))
+        PlacedLeaf(leaf, entry.position, msgspec.json.decode(entry.sealed.body, type=_Timed).at)
+        for entry in batch.entries
+        for leaf in leaves_of(entry.sealed)
     ]
     if placed:
         await append(connection, state.size, placed)
     await connection.execute(
-        "update log_state set position = $1, size = $2", rows[-1][0], state.size + len(placed)
+        "update log_state set position = $1, size = $2", batch.until, state.size + len(placed)
     )
 
 
@@ -98,18 +119,38 @@ async def leaves(connection: Connection, start: int, end: int) -> list[str]:
     rows = await connection.fetch(
         "select kind, stream, seq, encode(hash, 'hex') from log_leaves"
         " where index >= $1 and index < $2 order by index",
-        *(start, end),
+        start,
+        end,
     )
     return [Leaf(*row).text for row in rows]
 
 
 async def index_of(connection: Connection, leaf: Leaf) -> int | None:
-    """Found by its place and not its hash, so that an entry that was changed fails its proof."""
+    """A leaf is found by its place and not its hash, so that a changed entry fails its proof."""
     index: int | None = await connection.fetchval(
         "select index from log_leaves where stream = $1 and seq = $2 and kind = $3",
-        *(leaf.stream, leaf.seq, leaf.kind),
+        leaf.stream,
+        leaf.seq,
+        leaf.kind,
     )
     return index
+
+
+async def endings(
+    connection: Connection, *, after: Ending, before: str, until: int, limit: int
+) -> list[Ending]:
+    """The next finished matches, before an instant and up to a position."""
+    rows = await connection.fetch(
+        "select at, position, stream from log_leaves where kind = 'ended'"
+        " and (at, position) > ($1, $2) and at < $3 and position <= $4"
+        " order by at, position limit $5",
+        after.at,
+        after.position,
+        before,
+        until,
+        limit,
+    )
+    return [Ending(at, position, stream_id(stream)) for at, position, stream in rows]
 
 
 async def _frontier(connection: Connection, size: int) -> Frontier:
@@ -117,7 +158,7 @@ async def _frontier(connection: Connection, size: int) -> Frontier:
 
 
 async def _hashes(connection: Connection, subtrees: Sequence[Subtree]) -> dict[Subtree, bytes]:
-    # A subquery for each, so that no plan ever scans the table.
+    # Each subtree has a subquery of its own, so that no plan ever scans the table.
     rows = await connection.fetch(
         "select level, position, (select hash from log_subtrees s"
         "  where s.level = n.level and s.position = n.position)"

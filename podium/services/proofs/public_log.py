@@ -28,10 +28,10 @@ class PublicLog:
     def __init__(self, database: Database, settings: Settings) -> None:
         self._database = database
         self._settings = settings
-        # None on a node that only serves what others sign.
+        # A node that only serves what others sign has no folder.
         self._folder: KeyFolder | None = None
         self._steps = Batcher(self._step)
-        # The last checkpoint that this process compared with its folder.
+        # This is the last signed head that this process compared with its folder.
         self._checked: str | None = None
         self._complaint: str | None = None
         self.audits = Audits()

@@ -1,1 +1,4 @@
-"""Streams: of a match, of a player, and of everyone's results."""
+"""What listeners are sent: a match's updates, a player's news, and everyone's results.
+
+A listener is an open connection, over SSE or a WebSocket.
+"""

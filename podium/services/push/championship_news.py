@@ -1,4 +1,4 @@
-"""Which championships concern a player's own stream, and what it says of them."""
+"""Which championships concern a player, and what their listeners are told of them."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ from podium.services.accounts.players import Players
 from podium.services.championships.championship_writer import ChampionshipWriter
 from podium.services.runtime.database import Database
 
-# Anyone can invite a player, so a stream opens with the newest of them only.
+# Anyone can invite a player, so a new listener hears of their newest championships only.
 RECALLED_CHAMPIONSHIPS = 200
 _PREFIX = f"{KIND}:"
 

@@ -21,13 +21,15 @@ from podium.services.matches.uptime import Uptime
 from podium.services.refusals import Unavailable
 from podium.services.runtime.background import Bell, repeat
 from podium.services.runtime.bus import Bus
+from podium.services.runtime.database import Database
 from podium.services.runtime.logs import log
 from podium.services.storage.ledger import Ledger, Stored, Write
+from podium.services.storage.tail import Tail
 
 _RECENT = 32
 _MAX_INBOX = 256
 _SWEEP_SECONDS = 0.5
-# A match that has gone quiet lets its recent entries go, so that idle streams stay small.
+# A match that has gone quiet lets its recent entries go, so that idle listeners stay small.
 _SWEEPS_TO_FORGET = 10
 
 _encode_json = msgspec.json.Encoder().encode
@@ -80,6 +82,7 @@ class _Feed:
 class Feeds:
     def __init__(
         self,
+        database: Database,
         ledger: Ledger,
         bus: Bus,
         store: MatchStore,
@@ -87,6 +90,7 @@ class Feeds:
         names: RecentNames,
         uptime: Uptime,
     ) -> None:
+        self._database = database
         self._ledger = ledger
         self._bus = bus
         self._store = store
@@ -95,9 +99,10 @@ class Feeds:
         self._names = names
         self._uptime = uptime
         self._feeds: dict[str, _Feed] = {}
-        # Kept apart from the feeds, which they refer to: a cycle would wait for the collector.
+        # These refer to their feeds. Inside one they would make a cycle, which is freed late.
         self._unsubscribe: dict[str, Callable[[], None]] = {}
-        self._swept: int | None = None
+        # The sweep follows the ledger only while there are feeds.
+        self._tail: Tail | None = None
         # Recent entries hold names, so they go when any name is changed or erased.
         self._name_changes = names.changes
 
@@ -111,7 +116,10 @@ class Feeds:
         await repeat("feeds", self._sweep, _SWEEP_SECONDS)
 
     async def follow(self, present: Snapshot, after: int | None) -> AsyncGenerator[Frame]:
-        """Every entry after `after`, or from the present one, to the match's last. Close it."""
+        """Every entry after `after`, or from the present one, to the match's last.
+
+        The caller must close the generator.
+        """
         stream = present.match.head.stream
         feed = self._join(stream, present)
         try:
@@ -217,19 +225,26 @@ class Feeds:
     async def _sweep(self) -> None:
         """Finds in Postgres whatever Redis did not bring. Idle feeds add no queries."""
         if not self._feeds:
-            self._swept = None
-            return
-        last = await self._ledger.last_position()
-        written = await self._ledger.streams_written(self._swept, last) if self._swept else None
+            self._tail = None
+        elif self._tail is None:
+            last = await self._ledger.last_position()
+            self._tail = Tail(self._database, last, entries="none", streams=True)
+            for feed in self._feeds.values():
+                self._fetch(feed)
+        else:
+            async with self._tail.next_batch() as batch:
+                for stream, feed in self._feeds.items():
+                    if feed.behind or batch.streams.get(stream, 0) > feed.latest.seq:
+                        self._fetch(feed)
+        self._forget_old_frames()
+
+    def _forget_old_frames(self) -> None:
         renamed = self._name_changes != self._names.changes
         self._name_changes = self._names.changes
-        for stream, feed in self._feeds.items():
-            if written is None or feed.behind or written.get(stream, 0) > feed.latest.seq:
-                self._fetch(feed)
+        for feed in self._feeds.values():
             feed.quiet_sweeps += 1
             if renamed or feed.quiet_sweeps == _SWEEPS_TO_FORGET:
                 feed.recent.clear()
-        self._swept = last
 
 
 def _follows(latest: Snapshot, sealed: Sealed) -> bool:

@@ -1,4 +1,4 @@
-"""What one player's stream has told them about their matches, and what it has yet to tell."""
+"""What one listener has been told about its player's matches, and what it has yet to be told."""
 
 import asyncio
 from collections.abc import Iterator
@@ -39,7 +39,7 @@ def standing_in(match: Match, player: str) -> Standing:
 
 
 def tidings(before: Standing, now: Standing, opening: bool) -> Iterator[Tiding]:
-    """An opening stream tells of an open challenge or turn even if it is not new."""
+    """A listener that is `opening` hears of an open challenge or turn even if it is not new."""
     ended = now.status in ("finished", "aborted") and now.status != before.status
     if ended or (before.invited and not now.invited) or (before.decision and not now.decision):
         yield "closed"
@@ -55,8 +55,15 @@ class Inbox:
     """Holds only the ids of what has moved, so a slow reader costs no memory."""
 
     __slots__ = (
-        *("has_unread", "player", "position", "skipped_at", "told", "unread"),
-        *("unread_championships", "wants_championships", "watched"),
+        "has_unread",
+        "player",
+        "position",
+        "skipped_at",
+        "told",
+        "unread",
+        "unread_championships",
+        "wants_championships",
+        "watched",
     )
 
     def __init__(self, player: str, position: int, wants_championships: bool) -> None:
@@ -64,7 +71,7 @@ class Inbox:
         self.wants_championships = wants_championships
         # Every change up to here has been told.
         self.position = position
-        # Where this node first left out a match whose rules it lacks.
+        # This node first left out a match here, because it lacks that match's rules.
         self.skipped_at: int | None = None
         self.told: dict[str, Standing] = {}
         self.watched: set[str] = set()

@@ -1,4 +1,4 @@
-"""Players' own streams. One reader of the ledger's tail serves all those of a node."""
+"""Tells players of their challenges and turns. One reader of the ledger serves a whole node."""
 
 import asyncio
 from collections.abc import AsyncGenerator, Callable, Iterable, Iterator
@@ -20,15 +20,15 @@ from podium.services.refusals import UnknownRules
 from podium.services.runtime.background import repeat
 from podium.services.runtime.bus import Bus
 from podium.services.runtime.database import Database
-from podium.services.storage.follower import Follower, milestones
+from podium.services.storage.follower import Follower
 from podium.services.storage.ledger import Ledger
+from podium.services.storage.tail import Tail
 
 # A client that resumes hears of the endings it missed among this many of its newest matches.
 RECALLED_MATCHES = 200
 _POLL_SECONDS = 0.25
-# Lets a busy node's changes gather, so that they share a round of queries.
+# This pause lets a busy node's changes gather, so that they share a round of queries.
 _REST_SECONDS = 0.02
-_BATCH = 500
 
 
 class Inboxes:
@@ -52,21 +52,24 @@ class Inboxes:
         self._of_player: dict[str, set[Inbox]] = {}
         self._of_match: dict[str, set[Inbox]] = {}
         self._unsubscribes: dict[str, Callable[[], None]] = {}
-        # How far the inboxes have been handed the ledger's changes; None while there are none.
-        self._position: int | None = None
+        # The ledger is followed only while there are inboxes.
+        self._tail: Tail | None = None
         self._wake = asyncio.Event()
 
     async def run(self) -> None:
         await repeat("inboxes", self._deliver, _POLL_SECONDS, self._wake)
 
     async def follow(self, player: str, after: int, championships: bool) -> AsyncGenerator[Push]:
-        """What is open to the player, and all that changes after a position. Close it."""
+        """What is open to the player, and all that changes after a position.
+
+        The caller must close the generator.
+        """
         inbox = Inbox(player, after, championships)
         self._of_player.setdefault(player, set()).add(inbox)
         try:
             reached, opening = await self._open(inbox), True
             while True:
-                reached = max(reached, self._position or 0)
+                reached = max(reached, self._tail.position if self._tail else 0)
                 async with aclosing(self._read(inbox, reached, opening)) as unread:
                     async for push in unread:
                         yield push
@@ -82,30 +85,22 @@ class Inboxes:
     async def _open(self, inbox: Inbox) -> int:
         """Marks as unread all that may matter up to the position returned."""
         last = await self._ledger.last_position()
-        if self._position is None:
-            self._position = last
+        if self._tail is None:
+            self._tail = Tail(self._database, last, streams=True)
         await self._follower.settle(last)
         async with self._database.connection() as connection:
             listings = await match_list.unfinished(connection, inbox.player)
+            newest = await match_list.newest_of(connection, inbox.player, RECALLED_MATCHES)
         matches = [listing.id for listing in listings if inbox.player in listing.people()]
-        # Also for a new stream: a match may have ended since `last` was read.
-        matches += await self._changed_since(inbox)
+        # A listener that is not resuming needs these too: a match may have ended since `last`.
+        grown = await self._ledger.grown_since(list(map(match_stream, newest)), inbox.position)
+        matches += map(stream_id, grown)
         for match_id in matches:
             self._mark(inbox, match_id)
         if inbox.wants_championships:
             found = await self._championships.open_or_changed(inbox.player, inbox.position)
             inbox.unread_championships.update(found)
         return last
-
-    async def _changed_since(self, inbox: Inbox) -> list[str]:
-        rows = await self._database.fetch(
-            "select match from (select match from match_players where player = $1"
-            "  order by position desc limit $3) newest"
-            " where $2 < (select position from entries where stream = 'match:' || match"
-            "  order by seq desc limit 1)",
-            *(inbox.player, inbox.position, RECALLED_MATCHES),
-        )
-        return [row[0] for row in rows]
 
     async def _read(self, inbox: Inbox, reached: int, opening: bool) -> AsyncGenerator[Push]:
         """Only the last message moves the id on, so a client that is cut off misses nothing."""
@@ -138,15 +133,12 @@ class Inboxes:
             yield held._replace(id=inbox.resume_id)
 
     async def _last_told(self, inbox: Inbox, present: Snapshot) -> Standing:
-        """For a match that this stream has not met, how it stood at the inbox's position."""
+        """For a match that this inbox has not met, how it stood at the inbox's position."""
         match = present.match
         if match.id in inbox.told:
             return inbox.told[match.id]
         if present.position > inbox.position:
-            seq = await self._database.value(
-                "select max(seq) from entries where stream = $1 and position <= $2",
-                *(match.head.stream, inbox.position),
-            )
+            seq = await self._ledger.seq_at(match.head.stream, inbox.position)
             if seq is None:
                 return Standing()
             match = (await self._store.at(match.id, seq)).match
@@ -180,30 +172,25 @@ class Inboxes:
 
     async def _deliver(self) -> None:
         if not self._of_player:
-            self._position = None
-        if (after := self._position) is None:
+            self._tail = None
+        if self._tail is None:
             return
-        last = await self._ledger.last_position()
-        if last <= after:
-            return
-        async with self._database.connection() as connection:
-            entries = await milestones(connection, after, _BATCH)
-        if len(entries) == _BATCH:
-            last = entries[-1].position
+        async with self._tail.next_batch() as batch:
+            entries = batch.recorded()
+            concerned = await self._championships.concerned_by(entries)
+            # Nothing waits after this, so a listener sees the marks and the new position together.
+            for stream in batch.streams:
+                for inbox in self._of_match.get(stream_id(stream), ()):
+                    self._mark(inbox, stream_id(stream))
+            for championship_id, player in concerned:
+                self._mark_championship(championship_id, player)
+            for match_id, player in _newcomers(entries):
+                for inbox in self._of_player.get(player, ()):
+                    self._mark(inbox, match_id)
+        if batch.full:
             self._wake.set()
-        entries = [each for each in entries if each.position <= last]
-        concerned = await self._championships.concerned_by(entries)
-        # Nothing waits after this, so a reader sees the marks and the new position together.
-        for stream in await self._ledger.streams_written(after, last):
-            for inbox in self._of_match.get(stream_id(stream), ()):
-                self._mark(inbox, stream_id(stream))
-        for championship_id, player in concerned:
-            self._mark_championship(championship_id, player)
-        for match_id, player in _newcomers(entries):
-            for inbox in self._of_player.get(player, ()):
-                self._mark(inbox, match_id)
-        self._position = last
-        await asyncio.sleep(_REST_SECONDS)
+        if batch.streams:
+            await asyncio.sleep(_REST_SECONDS)
 
 
 def _newcomers(entries: Iterable[Recorded]) -> Iterator[tuple[str, str]]:

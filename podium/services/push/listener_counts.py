@@ -1,7 +1,7 @@
-"""How many streams each holder, a player or an address, has open on all nodes.
+"""How many listeners each holder, a player or an address, has on all nodes.
 
 Each node keeps one Redis hash of its own counts, which expires unless the node renews it. So a
-killed node's streams soon stop counting, and idle streams cost nothing.
+killed node's listeners soon stop counting, and idle listeners cost nothing.
 """
 
 import asyncio
@@ -16,8 +16,9 @@ from podium.services.runtime.quick_redis import QuickRedis
 _RENEW_SECONDS = 1
 _LEASE_SECONDS = 5
 _REPORT_SIZE = 500
-# Takes the set of nodes, this node's hash, its lease, 1 to empty it, then pairs of a holder and a
-# count. Gives 1 if the hash was still there, then each holder's count on the other nodes.
+# The script takes the set of nodes, this node's hash, its lease, 1 to empty it, and then pairs of
+# a holder and a count. It gives 1 if the hash was still there, and then each holder's count on the
+# other nodes.
 _REPORT = """
 local nodes, mine, others = ARGV[1], ARGV[2], {}
 if ARGV[4] == '1' then redis.call('DEL', mine) end
@@ -51,14 +52,14 @@ class ListenerCounts:
         self._here: Counter[str] = Counter()
         self._unreported: set[str] = set()
         self._wake = asyncio.Event()
-        # One report at a time, so that an old count never overwrites a newer one.
+        # Reports go one at a time, so that an old count never overwrites a newer one.
         self._reports = Batcher(self._report)
 
     async def run(self) -> None:
-        await repeat("stream counts", self._renew, _RENEW_SECONDS, self._wake)
+        await repeat("listener counts", self._renew, _RENEW_SECONDS, self._wake)
 
     async def add(self, holder: str) -> int:
-        """The holder's streams, this one included. `remove` must follow, even if this fails."""
+        """The holder's listeners, with this one. `remove` must follow, even if this fails."""
         self._here[holder] += 1
         here = self._here[holder]
         return here + (await self._reports.submit([holder]))[holder]

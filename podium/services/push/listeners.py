@@ -1,4 +1,4 @@
-"""The streams that this process has open, so that it can limit them and end them."""
+"""The listeners that are connected to this process, so that it can limit them and end them."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
@@ -16,7 +16,7 @@ from podium.services.settings import Settings
 
 Close = Callable[[], object]
 
-# Many spectators can be behind one address, so it gets the streams of this many players.
+# Many spectators can be behind one address, so it may have the listeners of this many players.
 PLAYERS_AT_AN_ADDRESS = 20
 _POLL_SECONDS = 1
 
@@ -26,9 +26,9 @@ class Listeners:
         self._settings = settings
         self._tokens = tokens
         self._counts = ListenerCounts(bus)
-        # By token id; spectators' streams are under None.
+        # These are kept by token id, and those of spectators under None.
         self._closers: dict[str | None, dict[object, Close]] = {}
-        # A token can be revoked between its check and the start of its stream.
+        # A token can be revoked between its check and the start of its listener.
         self._unchecked: set[str] = set()
         self._revocations_seen = -1
         self.closing = False
@@ -36,7 +36,7 @@ class Listeners:
 
     @asynccontextmanager
     async def hold(self, caller: Caller | None, address: str, close: Close) -> AsyncIterator[None]:
-        """Counts a stream as open, or refuses it. `close` is called when it must end."""
+        """Counts a listener as connected, or refuses it. `close` is called when it must end."""
         with ExitStack() as held:
             if self._settings.rate_limits == "on":
                 await self._count(caller, address, held)
@@ -54,7 +54,7 @@ class Listeners:
 
     async def run(self) -> None:
         await asyncio.gather(
-            self._counts.run(), repeat("revoked streams", self._close_revoked, _POLL_SECONDS)
+            self._counts.run(), repeat("revoked listeners", self._close_revoked, _POLL_SECONDS)
         )
 
     async def _count(self, caller: Caller | None, address: str, held: ExitStack) -> None:
@@ -90,7 +90,7 @@ class Listeners:
                 close()
 
     async def _close_revoked(self) -> None:
-        """Finds what Redis did not tell us."""
+        """Finds in Postgres the revoked tokens that Redis did not announce."""
         if not any(self._closers):
             self._unchecked.clear()
             return

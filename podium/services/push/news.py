@@ -1,4 +1,4 @@
-"""Streams of a player's challenges and turns, and of everyone's results."""
+"""News for listeners: a player's challenges and turns, and everyone's results."""
 
 from podium.services.push.inboxes import Inboxes
 from podium.services.push.results import Results

@@ -1,7 +1,8 @@
-"""Which seats of a match have a stream open.
+"""Which seats of a match have a listener.
 
-Each node keeps its own seats in Postgres under one lease. A stream costs a write when it opens and
-another when it closes, and a node that dies takes its seats with it once the lease runs out.
+Each node keeps its own seats in Postgres under one lease. A listener costs one write when it
+connects and another when it leaves, and a node that dies takes its seats with it once the lease
+runs out.
 """
 
 import asyncio
@@ -45,7 +46,7 @@ class Presence:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._node = new_id()
-        self._streams: Counter[Place] = Counter()
+        self._listeners: Counter[Place] = Counter()
         self._unsaved: set[Place] = set()
         self._has_unsaved = asyncio.Event()
         self._saves = Batcher(self._save)
@@ -77,7 +78,7 @@ class Presence:
         return replace(view, connected=seats) if seats else view
 
     async def watch(self, match_id: str) -> AsyncGenerator[list[int]]:
-        """The connected seats now, and after each change. Close it."""
+        """The connected seats now, and after each change. The caller must close the generator."""
         watcher = _Watcher()
         self._watchers.setdefault(match_id, set()).add(watcher)
         try:
@@ -92,20 +93,20 @@ class Presence:
                 del self._watchers[match_id]
 
     def _count(self, place: Place, change: int) -> None:
-        self._streams[place] += change
-        if not self._streams[place]:
-            del self._streams[place]
+        self._listeners[place] += change
+        if not self._listeners[place]:
+            del self._listeners[place]
         self._unsaved.add(place)
         self._has_unsaved.set()
 
     async def _save(self, askers: list[None]) -> list[None]:
-        if not self._streams and not self._unsaved:
+        if not self._listeners and not self._unsaved:
             return askers
         places, self._unsaved = self._unsaved, set()
         try:
             async with self._database.transaction() as connection:
                 if not await self._renew_lease(connection):
-                    places.update(self._streams)
+                    places.update(self._listeners)
                 if places:
                     await self._write(connection, places)
         except Exception:
@@ -114,23 +115,25 @@ class Presence:
         return askers
 
     async def _renew_lease(self, connection: Connection) -> bool:
-        """Whether it was still held."""
+        """Returns whether this node still held the lease."""
         held: bool = await connection.fetchval(
             "insert into presence_leases values ($1, now() + make_interval(secs => $2))"
             " on conflict (node) do update set alive_until = excluded.alive_until"
             " returning xmax <> 0",
-            *(self._node, _LEASE_SECONDS),
+            self._node,
+            _LEASE_SECONDS,
         )
         return held
 
     async def _write(self, connection: Connection, places: Collection[Place]) -> None:
-        rows = [(*place, place in self._streams) for place in places]
+        rows = [(*place, place in self._listeners) for place in places]
         await connection.execute(
             "insert into presence select match, seat, $1, connected, statement_timestamp()"
             " from unnest($2::text[], $3::integer[], $4::boolean[]) as p(match, seat, connected)"
             " on conflict (match, seat, node)"
             " do update set connected = excluded.connected, changed_at = excluded.changed_at",
-            *(self._node, *zip(*rows, strict=True)),
+            self._node,
+            *zip(*rows, strict=True),
         )
 
     async def _clear_dead_nodes(self) -> None:

@@ -1,4 +1,4 @@
-"""The public stream of results. A node reads and encodes each one once for all its listeners."""
+"""Tells of every match's result. A node reads and encodes each once for all its listeners."""
 
 from collections import defaultdict, deque
 from collections.abc import AsyncGenerator, Iterable
@@ -11,7 +11,7 @@ from podium.domain.ledger.entry import stream_id
 from podium.domain.matches import commands as c
 from podium.domain.matches.chart import is_charted
 from podium.domain.records import Record
-from podium.projections import charts
+from podium.projections import charts, match_list
 from podium.projections.charts import ChartRow
 from podium.projections.match_list import Listing
 from podium.projections.projection import Connection
@@ -21,12 +21,11 @@ from podium.services.matches.match_views import MatchSummary
 from podium.services.push.watching import Push
 from podium.services.runtime.background import Bell, repeat
 from podium.services.runtime.database import Database
-from podium.services.storage.follower import Follower, milestones
+from podium.services.storage.follower import Follower
+from podium.services.storage.tail import Batch, Tail
 
 _RECENT = 256
 _POLL_SECONDS = 0.1
-
-_decode_listing = msgspec.json.Decoder(Listing).decode
 
 
 class ResultNotice(Record, frozen=True):
@@ -53,9 +52,10 @@ class Results:
         self._follower = follower
         self._reader = reader
         self._listeners = 0
-        # `_recent` holds every result after the position `_since`, up to `_until`.
+        # `_recent` holds every result after the position `_since`, up to the tail's.
         self._recent: deque[_Told] = deque()
-        self._since = self._until = 0
+        self._since = 0
+        self._tail = Tail(database)
         self._grew = Bell()
 
     async def run(self) -> None:
@@ -66,14 +66,16 @@ class Results:
         await self._follower.settle()
         if not self._listeners:
             self._recent.clear()
-            self._since = self._until = self._follower.position
+            self._since = self._follower.position
+            self._tail = Tail(self._database, self._since)
         self._listeners += 1
         # What was encoded before this listener came may hold a name that has since been erased.
-        joined = self._until
+        joined = self._tail.position
         try:
             while True:
                 if after < (floor := max(joined, self._since)):
-                    found, after = await self._read(after, floor)
+                    batch = await Tail(self._database, after).peek(until=floor)
+                    found, after = await self._results_in(batch), batch.until
                 elif found := self._recent_after(after):
                     after = found[-1].position
                 else:
@@ -90,30 +92,29 @@ class Results:
 
     async def _advance(self) -> None:
         """Asks Postgres nothing until the projections have moved."""
-        while self._listeners and (start := self._until) < self._follower.position:
-            found, reached = await self._read(start, self._follower.position)
-            if self._until != start:
+        while self._listeners and (tail := self._tail).position < self._follower.position:
+            async with tail.next_batch(until=self._follower.position) as batch:
+                found = await self._results_in(batch)
+            if tail is not self._tail:
+                # Every listener left meanwhile, and a new one has started afresh.
                 continue
             self._recent.extend(found)
-            self._until = reached
             while len(self._recent) > _RECENT:
                 self._since = self._recent.popleft().position
             if found:
                 self._grew.ring()
 
-    async def _read(self, after: int, until: int) -> tuple[list[_Told], int]:
-        """The next results up to a position that has been projected, and how far they reach."""
+    async def _results_in(self, batch: Batch) -> list[_Told]:
+        """The projections must have reached the batch's end."""
+        endings = {
+            stream_id(entry.stream): entry
+            for entry in batch.recorded()
+            if any(ended.result for ended in entry.events_of(c.MatchEnded))
+        }
+        if not endings:
+            return []
         async with self._database.connection() as connection:
-            entries = [e for e in await milestones(connection, after) if e.position <= until]
-            endings = {
-                stream_id(entry.stream): entry
-                for entry in entries
-                if any(ended.result for ended in entry.events_of(c.MatchEnded))
-            }
-            rows = await connection.fetch(
-                "select id, listing from match_list where id = any ($1)", list(endings)
-            )
-            listings = {row[0]: _decode_listing(row[1]) for row in rows}
+            listings = await match_list.by_id(connection, endings)
             chart = await _chart_rows(connection, listings.values())
         found = []
         for summary in await self._reader.summaries([listings[each] for each in endings]):
@@ -122,7 +123,7 @@ class Results:
             moved = [chart[key] for key in keys if key in chart]
             notice = ResultNotice(summary, entry.hash, sorted(moved, key=lambda row: row.rank))
             found.append(_Told(entry.position, summary.game, msgspec.json.encode(notice)))
-        return found, entries[-1].position if entries else until
+        return found
 
 
 def _charted_players(listing: Listing) -> list[str]:
@@ -133,7 +134,7 @@ def _charted_players(listing: Listing) -> list[str]:
 async def _chart_rows(
     connection: Connection, listings: Iterable[Listing]
 ) -> dict[tuple[str, str], ChartRow]:
-    """By game and player."""
+    """The chart rows of the matches' players, by game and player."""
     wanted = defaultdict[str, set[str]](set)
     for listing in listings:
         wanted[listing.created.game].update(_charted_players(listing))

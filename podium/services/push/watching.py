@@ -1,4 +1,4 @@
-"""One client's stream of one match, whichever transport carries it."""
+"""What one listener is sent of one match, whichever transport carries it."""
 
 import asyncio
 from collections.abc import AsyncGenerator
@@ -18,7 +18,7 @@ from podium.services.push.presence import Presence
 
 
 class Push(NamedTuple):
-    """A message of a stream. `data` is a JSON object, and `id` is where to resume after it."""
+    """A message to a listener. `data` is a JSON object, and `id` is where to resume after it."""
 
     event: str
     data: bytes
@@ -78,7 +78,7 @@ class _Attendance:
 
 
 async def pushes(feeds: Feeds, presence: Presence, watch: Watch) -> AsyncGenerator[Push]:
-    """Ends with the update for the match's last entry. Close it."""
+    """Ends with the update for the match's last entry. The caller must close the generator."""
     match = watch.present.match
     with closing(_Attendance(presence, watch)) as attendance:
         await attendance.follow(match)

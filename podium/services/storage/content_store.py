@@ -1,5 +1,6 @@
 """Content in Postgres: documents by digest, and which digest each id means today."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import msgspec
@@ -93,3 +94,11 @@ class ContentStore:
                     self._prepared[key] = kind.load(await self.document(name))
                 content[kind.name] = self._prepared[key]
         return content
+
+
+async def read_documents(database: Database, digests: Iterable[str]) -> dict[str, JsonObject]:
+    """Reads past the cache, which could hide from an audit a row that has been edited."""
+    rows = await database.fetch(
+        "select digest, body from content where digest = any ($1) order by 1", list(digests)
+    )
+    return {row[0]: msgspec.json.decode(row[1]) for row in rows}

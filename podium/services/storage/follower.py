@@ -1,19 +1,20 @@
 """Feeds the ledger to the projections, by position, and makes them again on request."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from podium.domain.refusals import Malformed
-from podium.projections.projection import Connection, Projection, Recorded, recorded
+from podium.projections.projection import Connection, Projection
 from podium.services.refusals import Unavailable
 from podium.services.runtime.background import Bell, repeat
 from podium.services.runtime.batcher import Batcher
 from podium.services.runtime.database import Database, patient_connection
+from podium.services.storage import checkpoints, ledger
+from podium.services.storage.checkpoints import Progress
+from podium.services.storage.tail import Batch, Tail, checkpointed_batch
 
-_BATCH = 500
 _POLL_SECONDS = 0.25
 _PATIENCE_SECONDS = 3
-_CHECKPOINTS = "select projection, position from checkpoints where projection = any ($1) order by 1"
 
 
 class Follower:
@@ -23,15 +24,12 @@ class Follower:
         self._names = [projection.name for projection in projections]
         self._wake = asyncio.Event()
         self._progress = Batcher(self._read_progress)
-        # How far every projection is known to have come; the bell rings when that moves.
+        # Every projection is known to have come this far. The bell rings when that moves.
         self.position = 0
         self.advanced = Bell()
 
     async def prepare(self) -> None:
-        """A projection that is new to this database starts from the first entry."""
-        await self._database.fetch(
-            "insert into checkpoints select unnest($1::text[]) on conflict do nothing", self._names
-        )
+        await checkpoints.register(self._database, self._names)
 
     async def run(self) -> None:
         await repeat("projections", self._catch_up, _POLL_SECONDS, self._wake)
@@ -63,42 +61,28 @@ class Follower:
 
     async def _lacks(self, position: int) -> bool:
         """Most entries change no projection, so a checkpoint short of them may lack nothing."""
-        query = "select from entries where milestone and position > $1 and position <= $2 limit 1"
-        return bool(await self._database.fetch(query, self.position, position))
-
-    async def _read_progress(self, askers: list[None]) -> list[tuple[int, int, int]]:
-        [row] = await self._database.fetch(
-            "select (select min(position) from checkpoints where projection = any ($1)),"
-            " (select coalesce(max(position), 0) from entries where milestone),"
-            " (select coalesce(max(position), 0) from entries)",
-            self._names,
+        missing = await ledger.entries_between(
+            self._database, after=self.position, until=position, limit=1, only_milestones=True
         )
-        self._reached(row[0])
-        return [(row[0], row[1], row[2])] * len(askers)
+        return bool(missing)
+
+    async def _read_progress(self, askers: list[None]) -> list[Progress]:
+        progress = await checkpoints.progress(self._database, self._names)
+        self._reached(progress.checkpoint)
+        return [progress] * len(askers)
 
     async def _catch_up(self) -> None:
         while await self.lag():
-            async with self._database.transaction() as connection:
-                # The row locks make nodes take turns, so no entry is applied twice.
-                rows = await connection.fetch(f"{_CHECKPOINTS} for update", self._names)
-                checkpoints = {row[0]: row[1] for row in rows}
-                await _apply_next(connection, self._projections, checkpoints)
-                await _save(connection, checkpoints)
+            async with (
+                self._database.connection() as connection,
+                checkpointed_batch(connection, self._names) as (batch, positions),
+            ):
+                await _apply(connection, self._projections, batch, positions)
 
     def _reached(self, position: int) -> None:
         if position != self.position:
             self.position = position
             self.advanced.ring()
-
-
-async def milestones(connection: Connection, after: int, limit: int = _BATCH) -> list[Recorded]:
-    rows = await connection.fetch(
-        "select position, encode(hash, 'hex'), body from entries"
-        " where milestone and position > $1 order by position limit $2",
-        after,
-        limit,
-    )
-    return [recorded(*row) for row in rows]
 
 
 async def rebuild(
@@ -109,40 +93,39 @@ async def rebuild(
     Temporary tables shadow the real ones, so readers see the old rows until one commit swaps them.
     """
     tables = [table for projection in projections for table in projection.tables]
-    checkpoints = {projection.name: 0 for projection in projections}
+    names = [projection.name for projection in projections]
     async with patient_connection(url) as connection:
         schema = await connection.fetchval("select quote_ident(current_schema())")
         for table in tables:
             await connection.execute(f"create temp table {table} (like {table} including all)")
         await connection.execute("set enable_seqscan = off")
-        while await _apply_next(connection, projections, checkpoints) == _BATCH:
-            report(min(checkpoints.values()))
+        tail = Tail(connection)
+
+        async def apply_next() -> bool:
+            async with tail.next_batch() as batch:
+                await _apply(connection, projections, batch, dict.fromkeys(names, tail.position))
+            return batch.full
+
+        while await apply_next():
+            report(tail.position)
         async with connection.transaction():
-            await connection.execute(f"{_CHECKPOINTS} for update", list(checkpoints))
-            while await _apply_next(connection, projections, checkpoints):
+            await checkpoints.lock(connection, names)
+            while await apply_next():
                 pass
             for table in tables:
                 await connection.execute(f"delete from {schema}.{table}")
                 await connection.execute(f"insert into {schema}.{table} table pg_temp.{table}")
-            await _save(connection, checkpoints)
-    return min(checkpoints.values())
+            await checkpoints.save(connection, names, tail.position)
+    return tail.position
 
 
-async def _apply_next(
-    connection: Connection, projections: Sequence[Projection], checkpoints: dict[str, int]
-) -> int:
-    entries = await milestones(connection, min(checkpoints.values()))
+async def _apply(
+    connection: Connection,
+    projections: Sequence[Projection],
+    batch: Batch,
+    positions: Mapping[str, int],
+) -> None:
+    entries = batch.recorded()
     for projection in projections:
-        if new := [entry for entry in entries if entry.position > checkpoints[projection.name]]:
+        if new := [entry for entry in entries if entry.position > positions[projection.name]]:
             await projection.apply(connection, new)
-            checkpoints[projection.name] = new[-1].position
-    return len(entries)
-
-
-async def _save(connection: Connection, checkpoints: dict[str, int]) -> None:
-    await connection.execute(
-        "insert into checkpoints select * from unnest($1::text[], $2::bigint[])"
-        " on conflict (projection) do update set position = excluded.position",
-        list(checkpoints),
-        list(checkpoints.values()),
-    )

@@ -1,9 +1,9 @@
-"""The entries table: group commit, and reading streams back."""
+"""The entries table: group commit, and reading entries back by stream or by position."""
 
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from datetime import datetime
-from typing import Any
+from typing import Any, TypeAlias
 
 import asyncpg
 
@@ -15,12 +15,19 @@ from podium.services.runtime.batcher import Batcher
 from podium.services.runtime.database import Database
 from podium.services.storage.idempotency import IdempotencyKey
 
-# The advisory lock that `append_entries` takes.
+# The SQL function `append_entries` takes this advisory lock.
 LEDGER_LOCK = 7001
 LAST_SEQ = 2**31 - 1
 BATCHED_TAIL = 8
+# Other modules put these subqueries in a query that must see the ledger's end at the same moment.
+LAST_POSITION = "(select coalesce(max(position), 0) from entries)"
+LAST_MILESTONE = "(select coalesce(max(position), 0) from entries where milestone)"
+_NO_LIMIT = 2**62
 _READ_CHUNK = 500
 _APPEND = f"select * from append_entries({', '.join(f'${n}' for n in range(1, 18))})"
+
+# A read of one query can use the pool, or a connection that is in a transaction.
+Source: TypeAlias = "Database | Connection"
 
 
 class Conflict(Exception):
@@ -40,9 +47,9 @@ class Write(Record, frozen=True):
     """Entries, of one stream or several, that are stored together or not at all."""
 
     entries: Sequence[Pending]
-    # When each subject next needs work; None when it needs no more.
+    # This says when each subject next needs work, or None if it needs no more.
     due: Mapping[str, datetime | None] = {}
-    # Remembered as leading to the last entry.
+    # A request that repeats this key is answered from the write's last entry.
     idempotency_key: IdempotencyKey | None = None
 
 
@@ -60,7 +67,7 @@ class Ledger:
         self._database = database
         self._commits = Batcher(self._commit)
         self._tails = Batcher(self._read_tails)
-        # Told of each write that this process commits, with its entries' positions.
+        # These are told of each write that this process commits, with its entries' positions.
         self.observers: list[Observer] = []
 
     async def append(self, write: Write) -> Sequence[int]:
@@ -69,7 +76,7 @@ class Ledger:
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator["LedgerTransaction"]:
-        """For entries that must commit with changes to other tables."""
+        """Lets entries commit together with changes to other tables."""
         async with self._database.transaction() as connection:
             transaction = LedgerTransaction(connection)
             yield transaction
@@ -84,17 +91,32 @@ class Ledger:
         return tail
 
     async def last_position(self) -> int:
-        return int(await self._database.value("select coalesce(max(position), 0) from entries"))
+        return await last_position(self._database)
 
-    async def streams_written(self, after: int, until: int) -> dict[str, int]:
-        """The last seq of each stream among the entries between two positions."""
-        rows = await self._database.fetch(
-            "select stream, max(seq) from entries where position > $1 and position <= $2"
-            " group by stream",
-            after,
-            until,
+    async def last_entry(self, stream: str) -> Sealed | None:
+        row = await self._database.row(
+            "select seq, convert_to(body, 'UTF8'), encode(hash, 'hex') from entries"
+            " where stream = $1 order by seq desc limit 1",
+            stream,
         )
-        return {row[0]: row[1] for row in rows}
+        return Sealed(stream, *row) if row else None
+
+    async def seq_at(self, stream: str, position: int) -> int | None:
+        """A stream's last seq when the ledger was at a position, or None if it had not begun."""
+        seq: int | None = await self._database.value(
+            "select max(seq) from entries where stream = $1 and position <= $2", stream, position
+        )
+        return seq
+
+    async def grown_since(self, streams: Sequence[str], position: int) -> list[str]:
+        """Those of the streams that have an entry after a position."""
+        rows = await self._database.fetch(
+            "select name from unnest($1::text[]) name where $2 < ("
+            "  select position from entries where stream = name order by seq desc limit 1)",
+            streams,
+            position,
+        )
+        return [row[0] for row in rows]
 
     async def read(
         self, stream: str, after: int = 0, until: int = LAST_SEQ
@@ -180,6 +202,37 @@ async def read_entries(
     return [Stored(Sealed(stream, row[0], row[1], row[2]), row[3], row[4]) for row in rows]
 
 
+async def last_position(source: Source) -> int:
+    [row] = await source.fetch(f"select {LAST_POSITION}")
+    return int(row[0])
+
+
+async def entries_between(
+    source: Source, *, after: int, until: int | None, limit: int, only_milestones: bool
+) -> list[Stored]:
+    """The first entries of all streams between two positions, without their secret seeds."""
+    rows = await source.fetch(
+        "select stream, seq, convert_to(body, 'UTF8'), encode(hash, 'hex'), position from entries"
+        f" where position > $1 and position <= $2{' and milestone' if only_milestones else ''}"
+        " order by position limit $3",
+        after,
+        _NO_LIMIT if until is None else until,
+        limit,
+    )
+    return [Stored(Sealed(row[0], row[1], row[2], row[3]), row[4]) for row in rows]
+
+
+async def streams_written(source: Source, after: int, until: int) -> dict[str, int]:
+    """The last seq of each stream among the entries between two positions."""
+    rows = await source.fetch(
+        "select stream, max(seq) from entries where position > $1 and position <= $2"
+        " group by stream",
+        after,
+        until,
+    )
+    return {row[0]: row[1] for row in rows}
+
+
 async def _insert(connection: Connection, writes: Sequence[Write]) -> list[list[int]]:
     """Each write's positions; none for a write that lost."""
     entries: list[tuple[Any, ...]] = []
@@ -191,9 +244,17 @@ async def _insert(connection: Connection, writes: Sequence[Write]) -> list[list[
             sealed = pending.sealed
             expected = None if sealed.stream in checked else bytes.fromhex(pending.previous)
             checked.add(sealed.stream)
-            stored = (bytes.fromhex(sealed.hash), sealed.body.decode(), pending.seed)
             entries.append(
-                (number, sealed.stream, sealed.seq, expected, *stored, pending.milestone)
+                (
+                    number,
+                    sealed.stream,
+                    sealed.seq,
+                    expected,
+                    bytes.fromhex(sealed.hash),
+                    sealed.body.decode(),
+                    pending.seed,
+                    pending.milestone,
+                )
             )
         if idempotency_key := write.idempotency_key:
             keys.append(
