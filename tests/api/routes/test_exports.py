@@ -131,7 +131,7 @@ class Wire:
             self.chunks.append((json.loads(message["body"]), message["more_body"]))
 
     async def serve(self, once_full=None):
-        call = SimpleNamespace(node=SimpleNamespace(streams=self), caller=None, address="")
+        call = SimpleNamespace(node=SimpleNamespace(listeners=self), caller=None, address="")
         reply = asyncio.create_task(JsonLines(call, self.numbers())({}, self.receive, self.send))
         if once_full:
             await self.full.wait()
