@@ -1,4 +1,8 @@
+import pytest
+
 from tests.support.faults.ordeal import run_ordeal
+
+pytestmark = pytest.mark.slow
 
 
 def test_nothing_is_lost_while_a_node_postgres_redis_and_connections_die(tmp_path):

@@ -2,8 +2,12 @@ import subprocess
 import sys
 import zipfile
 
+import pytest
+
 from tests.support.clients import BOT, ok
 from tests.support.service import ROOT
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_service_runs_from_a_wheel_outside_the_checkout(service, tmp_path, monkeypatch):

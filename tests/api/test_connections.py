@@ -17,6 +17,8 @@ from tests.support.accounts import unique
 from tests.support.operating import connect, get, read_to_end, read_until
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.slow
+
 SECONDS = 1
 
 

@@ -15,6 +15,8 @@ from podium.api.app import all_endpoints
 from tests.support.championships import enter
 from tests.support.clients import BOT, ME, OPEN, ok, play
 
+pytestmark = pytest.mark.slow
+
 CHECKS = [
     not_a_server_error,
     status_code_conformance,

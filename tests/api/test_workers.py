@@ -15,6 +15,8 @@ from tests.support.faults.harms import frozen
 from tests.support.operating import connect, get, log_lines, read_to_end, read_until, scrape
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.slow
+
 CREATED = ("podium_request_seconds_count", "POST /v1/matches", "201")
 STREAMS = ("podium_open_streams",)
 

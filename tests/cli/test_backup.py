@@ -17,6 +17,8 @@ from tests.support.clients import BOT, ME, ok, play, refused
 from tests.support.servers import reachable_folder
 from tests.support.service import PODIUM, NodeProcess, Service, environment, sql
 
+pytestmark = pytest.mark.slow
+
 PIG = "tests.support.pig:EDITION"
 TABLES = "select count(*) from pg_tables where schemaname = 'public'"
 

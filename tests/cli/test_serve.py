@@ -12,6 +12,8 @@ from tests.support.servers import reachable_folder
 from tests.support.service import PODIUM, NodeProcess, environment
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.slow
+
 
 def failure(*arguments, **settings):
     command = [*PODIUM, *map(str, arguments)]

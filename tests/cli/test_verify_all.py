@@ -31,6 +31,8 @@ from tests.support.public_log import (
 )
 from tests.support.service import Service
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def installation(servers, tmp_path_factory):

@@ -21,7 +21,7 @@ from tests.support.waiting import eventually
 NGINX = shutil.which("nginx", path=f"{os.environ.get('PATH', '')}:/usr/sbin")
 LIMIT = 400
 
-pytestmark = pytest.mark.skipif(not NGINX, reason="needs nginx")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(not NGINX, reason="needs nginx")]
 
 
 @dataclass

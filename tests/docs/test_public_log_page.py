@@ -1,5 +1,9 @@
+import pytest
+
 from tests.support.docs import run_page
 from tests.support.public_log import finished
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_commands_of_the_public_logs_page_work(service):

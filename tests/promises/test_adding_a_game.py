@@ -36,6 +36,7 @@ def test_the_page_imports_only_the_public_interface():
     assert imported == {"podium.games", "podium.installed", "podium.audit"}
 
 
+@pytest.mark.slow
 def test_following_the_page(service, tmp_path, monkeypatch):
     save(FILES, tmp_path)
     monkeypatch.chdir(tmp_path)

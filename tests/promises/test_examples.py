@@ -10,6 +10,8 @@ from tests.support.docs import blocks
 from tests.support.following import run
 from tests.support.service import ROOT
 
+pytestmark = pytest.mark.slow
+
 needs_node = pytest.mark.skipif(not shutil.which("node"), reason="needs Node")
 # With -I -S, Python can import nothing but its standard library.
 BOTS = ["python -I -S examples/bot.py", pytest.param("node examples/bot.js", marks=needs_node)]

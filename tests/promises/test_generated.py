@@ -15,6 +15,8 @@ from tests.support.docs import blocks
 from tests.support.following import files_of, run, save
 from tests.support.service import ROOT
 
+pytestmark = pytest.mark.slow
+
 PAGE = "docs/clients.md"
 
 

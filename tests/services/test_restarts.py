@@ -1,6 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
+import pytest
 import redis
 
 from podium.projections.catalogue import PROJECTIONS
@@ -12,6 +13,8 @@ from tests.support.clients import BOT, ME, OPEN, ok, play
 from tests.support.lobby import assert_verifies, started
 from tests.support.servers import reachable_folder
 from tests.support.waiting import eventually, until
+
+pytestmark = pytest.mark.slow
 
 
 def test_kill_9_loses_nothing_and_every_past_view_is_what_the_live_reply_was(service):

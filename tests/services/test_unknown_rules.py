@@ -7,6 +7,8 @@ from tests.support.clients import BOT, ME, invite, ok, refused
 from tests.support.lobby import enter, outcome, started, told
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.slow
+
 BOTH_PIGS = "tests.support.pig:EDITION,tests.support.newer_pig:EDITION"
 
 

@@ -3,6 +3,8 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from podium.services.storage.ledger import LEDGER_LOCK
 from tests.support.accounts import (
     PASSWORD,
@@ -117,6 +119,7 @@ def test_a_join_whose_body_arrives_after_the_erasure_is_refused(node, ada, bea):
     assert bea.match(match)["status"] == "waiting"
 
 
+@pytest.mark.slow
 def test_erasure_outlives_a_join_in_flight_and_a_crash(service):
     node = service.start_node()
     ada, bea, cat = node.register(), node.register(), node.register()

@@ -24,6 +24,8 @@ from tests.support.servers import reachable_folder
 from tests.support.service import Service
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.slow
+
 FOR_A_TOKEN, FOR_AN_ADDRESS, PASSWORDS, STREAMS, MATCHES = 30, 50, 12, 2, 3
 LIMITS = {
     "rate_limits": "on",

@@ -14,6 +14,8 @@ from tests.support.pig import EDITION as PIG
 from tests.support.public_log import meddle, undoing
 from tests.support.service import Service
 
+pytestmark = pytest.mark.slow
+
 CIRCUITS = ("monaco", "monza", "hungaroring")
 TABLES = ("s", "_standings", "_players", "_matches")
 

@@ -6,10 +6,13 @@ from contextlib import suppress
 from threading import Event
 
 import httpx
+import pytest
 
 from tests.support.clients import ok
 from tests.support.lobby import assert_verifies, enter, outcome, socket_to, started
 from tests.support.waiting import eventually
+
+pytestmark = pytest.mark.slow
 
 # Unlike Florence, a race is not ended by one late move of a client that still answers.
 TERMS = {"game": "formula-elf", "clock": {"seconds_per_decision": 3}}

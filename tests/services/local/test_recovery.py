@@ -12,6 +12,8 @@ from podium.services.local.process import is_alive
 from podium.services.local.servers import LocalServers, postgres_program, running_urls
 from tests.support.launching import family, holder, living, query, wait_for
 
+pytestmark = pytest.mark.slow
+
 
 def kill(processes):
     for process in processes:

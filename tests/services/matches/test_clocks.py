@@ -1,9 +1,13 @@
 import time
 from datetime import UTC, datetime, timedelta
 
+import pytest
+
 from tests.support.clients import BOT, ME, OPEN, ok, play
 from tests.support.lobby import assert_verifies, enter, outcome, started
 from tests.support.waiting import eventually
+
+pytestmark = pytest.mark.slow
 
 SECOND = {"seconds_per_decision": 1}
 ADVANCED = {"game": "formula-elf", "options": {"level": "advanced"}}

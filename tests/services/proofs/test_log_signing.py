@@ -20,6 +20,8 @@ from tests.support.clients import ok, refused
 from tests.support.public_log import backup_of, finished, head_of, key_of
 from tests.support.service import Service, sql
 
+pytestmark = pytest.mark.slow
+
 GRANT = '{"at":"2026-01-01T00:00:00.000Z","events":[{"type":"cards.granted"}]}'
 
 

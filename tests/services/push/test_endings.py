@@ -3,6 +3,8 @@
 from contextlib import contextmanager
 from functools import partial
 
+import pytest
+
 from podium.services.matches.match_writer import MAX_WAITING_ENTRIES_IF_RATED
 from tests.support.bursts import at_once
 from tests.support.clients import ME, OPEN, invite, ok, play, refused
@@ -52,6 +54,7 @@ def test_aborted(ada, other_node):
         ada.do("abort", match)
 
 
+@pytest.mark.slow
 def test_challenges_open_matches_and_queue_entries_expire(service):
     node = service.start_node(waiting_seconds=2)
     ada, bea = node.register(), node.register()

@@ -1,4 +1,8 @@
+import pytest
+
 from tests.support.lobby import ROLL, enter, outcome, socket_to, told
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_lobby_and_every_stream_work_across_nodes_with_redis_down(service, tmp_path):

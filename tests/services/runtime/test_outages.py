@@ -13,6 +13,8 @@ from tests.support.servers import RealServers, reachable_folder
 from tests.support.service import Service
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.slow
+
 IN_FLIGHT = 20
 
 

@@ -1,5 +1,7 @@
 """What must not hold the projections, or their readers, up."""
 
+import pytest
+
 from tests.support.clients import ME, OPEN, ok, refused
 from tests.support.lobby import ROLL, started
 
@@ -22,6 +24,7 @@ def test_an_entry_that_could_not_be_read_back_is_never_stored(service):
     assert "does not fit the game's own types: Expected `int`, got `bool`" in warned.stderr
 
 
+@pytest.mark.slow
 def test_a_lagging_follower_refuses_only_a_position_that_it_really_lacks(service):
     node = service.start_node()
     ada = node.register()

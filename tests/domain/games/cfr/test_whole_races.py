@@ -155,6 +155,7 @@ def test_the_casual_bot_finishes_in_traffic(track_id):
     assert {car.status for car in cars} == {"finished"}
 
 
+@pytest.mark.slow
 def test_the_strong_bot_beats_the_casual_one_and_a_three_star_driver():
     seats = [STRONG, CASUAL, HistoricalSeat("jim-clark")]
     winners = [played(track_id, seats, 1).match.result.podium[0].seat for track_id in TRACKS]

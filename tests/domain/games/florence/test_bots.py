@@ -69,6 +69,7 @@ def test_an_unknown_hands_best_score_is_the_mean_over_every_hand(seed):
     ("better", "worse", "least"),
     [("casual", "random", 0.9), ("strong", "random", 0.9), ("strong", "casual", 0.6)],
 )
+@pytest.mark.slow
 def test_each_level_beats_the_ones_below(better, worse, least):
     outcomes = list(play_matches(BOX, [BotSeat(better), BotSeat(worse)], 20, seed=1))
     assert summarise(outcomes).contenders[0].win_rate.value >= least

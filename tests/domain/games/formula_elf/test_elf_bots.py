@@ -83,6 +83,7 @@ def test_strong_finishes_a_long_race_on_a_packed_track(level):
     assert table.play_out().reason == "completed"
 
 
+@pytest.mark.slow
 def test_strong_beats_casual_in_three_races_of_five():
     """Too few races to judge each level alone: `podium simulate` measures those."""
     boxes, wins = [seeded_box(EDITION, {"level": level}) for level in LEVELS], 0
