@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from podium.api.app import all_endpoints
+from podium.api.app import ROUTERS
 from podium.api.openapi import openapi_document
 from podium.domain.registry import Registry
 from scripts.breaking_changes import Json, breaking_changes
@@ -15,7 +15,7 @@ COPY = Path(__file__).parent.parent / "docs/openapi.json"
 
 def present_document() -> Json:
     """With the built-in games only, whatever PODIUM_GAMES says."""
-    document: Json = json.loads(json.dumps(openapi_document(all_endpoints(), Registry())))
+    document: Json = json.loads(json.dumps(openapi_document(ROUTERS, Registry())))
     return document
 
 

@@ -1,52 +1,86 @@
-"""Who is calling, and whether they may."""
+"""Who is calling, and the guard that says whether they may."""
 
-from litestar.types import Scope
+from dataclasses import dataclass
+from typing import Any, Literal
 
-from podium.api.endpoint import Access, Call
-from podium.api.parsing import TicketQuery, bearer_token
+from litestar.connection import ASGIConnection
+from litestar.handlers import BaseRouteHandler
+
+from podium.api.parsing import bearer_token
 from podium.domain.refusals import Forbidden
-from podium.services.accounts.tokens import Caller
-from podium.services.node import Node
+from podium.services.accounts.limits import Limits
+from podium.services.accounts.tickets import Tickets
+from podium.services.accounts.tokens import Caller, Scope, Tokens
 from podium.services.refusals import Unauthorized
 
-_PROBES = frozenset(("/healthz", "/readyz", "/metrics"))
+
+@dataclass(slots=True)
+class Visitor:
+    """Litestar's `user`. A visitor who showed no token or ticket has no `caller`."""
+
+    address: str
+    caller: Caller | None = None
+
+    @classmethod
+    def of(cls, connection: ASGIConnection[Any, Any, Any, Any]) -> "Visitor":
+        client = connection.scope.get("client")
+        return cls(client[0] if client else "")
+
+    @property
+    def viewer(self) -> str | None:
+        return self.caller.player if self.caller else None
+
+    def required_caller(self) -> Caller:
+        if self.caller is None:
+            raise Unauthorized("This route needs `Authorization: Bearer <token>`.")
+        return self.caller
 
 
-class Probe(Call):
-    """Answered under overload, whatever its address has used up and whatever token it carries."""
+@dataclass(frozen=True)
+class Admission:
+    limits: Limits
+    tokens: Tokens
+    tickets: Tickets
+
+    async def admit(
+        self, visitor: Visitor, authorization: str | None, ticket: str | None = None
+    ) -> None:
+        """Counts the request against the rate limits and sets `visitor.caller`, or refuses.
+
+        A bad token or ticket is never taken for a spectator.
+        """
+        await self.limits.count_address(visitor.address)
+        if ticket is not None:
+            visitor.caller = await self.tickets.authenticate(ticket)
+        if authorization is not None:
+            visitor.caller = await self.tokens.authenticate(bearer_token(authorization))
+        if visitor.caller:
+            await self.limits.count_token(visitor.caller)
 
 
-def new_call(node: Node, scope: Scope) -> Call:
-    headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
-    client = scope.get("client")
-    kind = Probe if scope["path"] in _PROBES else Call
-    return kind(node, headers, client[0] if client else "")
+@dataclass(frozen=True)
+class Needs:
+    """A guard that wants a token with this scope. `Needs("token")` takes any token.
 
-
-async def admit(call: Call, access: Access, query: object = None) -> None:
-    """Counts the request and sets `call.caller`, or refuses.
-
-    A bad token or ticket is never taken for a spectator.
+    A route without a guard is open to all, and must show everyone the same.
     """
-    if isinstance(call, Probe):
-        return
-    node = call.node
-    await node.limits.count_address(call.address)
-    if access == "stream" and isinstance(query, TicketQuery) and query.ticket is not None:
-        call.caller = await node.accounts.tickets.authenticate(query.ticket)
-    if (authorization := call.headers.get("authorization")) is not None:
-        call.caller = await node.tokens.authenticate(bearer_token(authorization))
-    if call.caller:
-        await node.limits.count_token(call.caller)
-    open_to_all = access in ("viewer", "stream")
-    if access == "public" or (open_to_all and call.caller is None):
-        return
-    scopes, scope = required_caller(call).scopes, "read" if open_to_all else access
-    if scope != "token" and scope not in scopes:
-        raise Forbidden("insufficient_scope", f"This route needs a token with the scope `{scope}`.")
+
+    scope: Scope | Literal["token"]
+    or_no_token: bool = False
+
+    async def __call__(
+        self, connection: ASGIConnection[Any, Visitor, Any, Any], _: BaseRouteHandler
+    ) -> None:
+        self.check(connection.user)
+
+    def check(self, visitor: Visitor) -> None:
+        if self.or_no_token and visitor.caller is None:
+            return
+        scopes = visitor.required_caller().scopes
+        if self.scope != "token" and self.scope not in scopes:
+            detail = f"This route needs a token with the scope `{self.scope}`."
+            raise Forbidden("insufficient_scope", detail)
 
 
-def required_caller(call: Call) -> Caller:
-    if call.caller is None:
-        raise Unauthorized("This route needs `Authorization: Bearer <token>`.")
-    return call.caller
+# This guard is for a route that is open to all, and shows more to the player whom it concerns.
+VIEWER = Needs("read", or_no_token=True)

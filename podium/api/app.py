@@ -1,70 +1,122 @@
-"""The Litestar application: every endpoint of every module in `routes`."""
+"""The Litestar application: its routers, and what their handlers can ask for."""
 
-import importlib
-import pkgutil
-from collections import defaultdict
+from copy import deepcopy
 from functools import cache
-from typing import Any
 
-from litestar import Litestar, Request, Response
+from litestar import Litestar, Response, Router
 from litestar.config.cors import CORSConfig
-from litestar.handlers import HTTPRouteHandler, WebsocketRouteHandler
+from litestar.di import Provide
+from litestar.handlers import HTTPRouteHandler
+from litestar.routes import HTTPRoute
+from litestar.types import Scope
 
-from podium.api import routes
-from podium.api.dispatch import Dispatcher
-from podium.api.endpoint import Endpoint
-from podium.api.problems import PROBLEM_JSON, problem_for
+from podium.api.access import Admission
+from podium.api.middleware import RequestMiddleware, answer_with_problem
+from podium.api.openapi import openapi_document
 from podium.api.replies import encode_json
+from podium.api.requests import ApiRequest
+from podium.api.routes import (
+    accounts,
+    audit,
+    championships,
+    charts,
+    collecting,
+    games,
+    lobby,
+    log,
+    matches,
+    operations,
+    players,
+    reference,
+    replays,
+    sockets,
+    streams,
+    web,
+)
+from podium.api.sse import EVENT_STREAM
+from podium.domain.registry import Registry
 from podium.services.node import Node
 
-
-@cache
-def _declared() -> list[object]:
-    names = [f"{routes.__name__}.{module.name}" for module in pkgutil.iter_modules(routes.__path__)]
-    values = [value for name in names for value in vars(importlib.import_module(name)).values()]
-    return list({id(value): value for value in values}.values())
-
-
-def all_endpoints() -> list[Endpoint]:
-    return [value for value in _declared() if isinstance(value, Endpoint)]
+# Litestar wants all the methods of one path in one router.
+ROUTERS = (
+    accounts.router,
+    audit.router,
+    championships.router,
+    charts.router,
+    collecting.router,
+    games.router,
+    lobby.router,
+    log.router,
+    matches.router,
+    operations.router,
+    players.router,
+    reference.router,
+    replays.router,
+    sockets.router,
+    streams.router,
+    web.router,
+)
 
 
 def create_app(node: Node) -> Litestar:
-    dispatcher = Dispatcher(node)
-    sockets = [value for value in _declared() if isinstance(value, WebsocketRouteHandler)]
-    handlers = [dispatcher.handler_for(endpoint) for endpoint in all_endpoints()]
-    app = Litestar(
-        [*_options_handlers(handlers), *handlers, *sockets],
+    admission = Admission(node.limits, node.tokens, node.tickets)
+    parts = {
+        **vars(node),
+        "admission": admission,
+        "play": matches.Play(node.writer, node.reader),
+        "document": encoded_document(node.registry),
+    }
+    return Litestar(
+        [_with_head_and_options(router) for router in ROUTERS],
+        dependencies={
+            **{name: _provide(part) for name, part in parts.items()},
+            "params": Provide(_params, sync_to_thread=False),
+        },
+        middleware=[RequestMiddleware(admission, node.settings.max_requests_in_flight)],
+        exception_handlers={Exception: answer_with_problem},
+        request_class=ApiRequest,
         cors_config=CORSConfig(
             allow_origins=["*"], expose_headers=["ETag", "Location", "Retry-After", "X-Request-ID"]
         ),
-        exception_handlers={Exception: _routing_problem},
         openapi_config=None,
         logging_config=None,
     )
-    app.state.node = node
-    return app
 
 
-def _options_handlers(handlers: list[HTTPRouteHandler]) -> list[HTTPRouteHandler]:
-    """Litestar's own would name only the methods of a path's first handler."""
-    methods = defaultdict[str, set[str]](lambda: {"OPTIONS"})
-    for handler in handlers:
-        for path in handler.paths:
-            methods[path].update(handler.http_methods)
-    return [_options_handler(path, ", ".join(sorted(methods[path]))) for path in methods]
+@cache
+def encoded_document(registry: Registry) -> bytes:
+    return encode_json(openapi_document(ROUTERS, registry))
 
 
-def _options_handler(path: str, allowed: str) -> HTTPRouteHandler:
-    async def handle() -> Response[None]:
-        return Response(None, status_code=204, headers={"allow": allowed})
+def _provide(part: object) -> Provide:
+    def provide() -> object:
+        return part
 
-    return HTTPRouteHandler(path, http_method="OPTIONS", status_code=204)(handle)
+    return Provide(provide, sync_to_thread=False)
 
 
-def _routing_problem(request: Request[Any, Any, Any], error: Exception) -> Response[bytes]:
-    problem = problem_for(error)
-    headers = getattr(error, "headers", None)
-    return Response(
-        encode_json(problem), status_code=problem.status, media_type=PROBLEM_JSON, headers=headers
-    )
+def _params(scope: Scope) -> object:
+    return scope["state"]["params"]
+
+
+def _with_head_and_options(router: Router) -> Router:
+    """Litestar answers no HEAD by itself, and its OPTIONS names only a path's first method."""
+    router = deepcopy(router)
+    for route in router.routes:
+        if isinstance(route, HTTPRoute):
+            handlers = [each for each in route.route_handlers if "OPTIONS" not in each.http_methods]
+            for handler in handlers:
+                if "GET" in handler.http_methods and handler.media_type != EVENT_STREAM:
+                    handler.http_methods.add("HEAD")
+            methods = {method for handler in handlers for method in handler.http_methods}
+            route.route_handlers = [*handlers, _options(", ".join(sorted({*methods, "OPTIONS"})))]
+            route.route_handlers[-1].owner = router
+    return router
+
+
+def _options(allowed: str) -> HTTPRouteHandler:
+    @HTTPRouteHandler(http_method="OPTIONS", status_code=204)
+    async def options() -> Response[None]:
+        return Response(None, headers={"allow": allowed})
+
+    return options

@@ -8,13 +8,14 @@ from typing import Any
 from litestar.exceptions import WebSocketDisconnect
 from litestar.types import Receive, Send
 
-from podium.api.endpoint import Call
+from podium.api.access import Visitor
 from podium.api.problems import Problem, problem_for
 from podium.api.replies import encode_json
+from podium.services.push.listeners import Listeners
 from podium.services.push.watching import Push
 from podium.services.runtime.background import run_until
 
-# Given a client's message, the event and data that answer it.
+# An `Answer` takes a client's message, and returns the event and data that answer it.
 Answer = Callable[[bytes], Awaitable[Push]]
 
 _MATCH_OVER = 1000
@@ -32,7 +33,7 @@ class MatchSocket:
     def __init__(self, receive: Receive, send: Send) -> None:
         self._receive = receive
         self._send = send
-        # Held from an action to its reply, so that the match's last update comes last of all.
+        # This lock is held from an action to its reply, so that a match's last update comes last.
         self._turn = asyncio.Lock()
         self._over = False
 
@@ -40,9 +41,11 @@ class MatchSocket:
         await self._receive()
         await self._emit({"type": "websocket.accept"})
 
-    async def serve(self, call: Call, pushes: AsyncGenerator[Push], answer: Answer) -> None:
+    async def serve(
+        self, listeners: Listeners, visitor: Visitor, pushes: AsyncGenerator[Push], answer: Answer
+    ) -> None:
         ended = asyncio.Event()
-        async with call.node.listeners.hold(call.caller, call.address, ended.set):
+        async with listeners.hold(visitor.caller, visitor.address, ended.set):
             outcomes = await run_until(ended, self._pump(pushes), self._hear(answer))
         for outcome in outcomes:
             if isinstance(outcome, Exception) and not isinstance(outcome, OSError):
@@ -75,7 +78,7 @@ class MatchSocket:
                 if self._over or message["type"] != "websocket.receive":
                     return
                 await self._push(await answer(message.get("bytes") or _utf8(message.get("text"))))
-            # Answering a flood never has to wait, so give other requests their turn.
+            # Answering a flood never has to wait, so this gives other requests their turn.
             await asyncio.sleep(0)
 
     async def _push(self, push: Push) -> None:

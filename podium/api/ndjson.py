@@ -6,10 +6,11 @@ from collections.abc import AsyncGenerator
 
 from litestar.types import Receive, Scope, Send
 
-from podium.api.endpoint import Call
+from podium.api.access import Visitor
 from podium.api.problems import problem_for, problem_reply
 from podium.api.replies import Reply, encode_json, send_chunk
 from podium.domain.refusals import Refusal
+from podium.services.push.listeners import Listeners
 from podium.services.refusals import Unavailable
 from podium.services.runtime.background import run_until
 
@@ -22,16 +23,19 @@ _GOODBYE_SECONDS = 0.2
 class JsonLines(Reply):
     """A reply that is cut short ends with a problem, and without HTTP's own last chunk."""
 
-    def __init__(self, call: Call, values: AsyncGenerator[object]) -> None:
+    def __init__(
+        self, listeners: Listeners, visitor: Visitor, values: AsyncGenerator[object]
+    ) -> None:
         super().__init__(media_type=NDJSON, headers={"x-accel-buffering": "no"})
-        self._call = call
+        self._listeners = listeners
+        self._visitor = visitor
         self._values = values
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        call = self._call
+        visitor = self._visitor
         ended = asyncio.Event()
         try:
-            async with call.node.listeners.hold(call.caller, call.address, ended.set):
+            async with self._listeners.hold(visitor.caller, visitor.address, ended.set):
                 await self.start(send)
                 if scope.get("method") == "HEAD":
                     await send_chunk(send, b"", more=False)

@@ -2,7 +2,9 @@
 
 import codecs
 import re
-from typing import Annotated, Any, TypeVar
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Annotated, Any, TypeVar, get_type_hints
 from urllib.parse import parse_qsl
 
 import msgspec
@@ -10,7 +12,7 @@ from litestar.types import Receive
 
 from podium.domain.mismatches import explain
 from podium.domain.records import Record
-from podium.domain.refusals import Malformed
+from podium.domain.refusals import Malformed, NotFound
 from podium.services.cursors import Position
 from podium.services.refusals import TooLarge, Unauthorized
 
@@ -18,14 +20,19 @@ T = TypeVar("T")
 
 MAX_BODY_BYTES = 64 * 1024
 MAX_QUERY_BYTES = 2048
-# No request needs more, and it keeps every later walk of the value far from the stack's limit.
+# No request needs more. The limit keeps code that recurses into a body from overflowing the stack.
 MAX_BRACKETS = 256
 MAX_IDEMPOTENCY_KEY = 255
 
 _ESCAPED_NUL = re.compile(rb"(?<!\\)(?:\\\\)*\\u0000")
 _NOT_A_NUMBER = re.compile(rb'"(\w{1,40})"\s*:\s*(NaN|-?Infinity)')
 _LONE_SURROGATE = re.compile(rb"(?i)\\ud[89ab][0-9a-f]{2}(?!\\ud[c-f])")
+_PATH_PARAMETER = re.compile(r"[A-Za-z0-9_.-]{1,64}")
 _BEARER = re.compile(r"bearer +([!-~]{1,200}) *", re.IGNORECASE)
+
+
+class NoQuery(Record, frozen=True):
+    pass
 
 
 class Query(Record, frozen=True, kw_only=True):
@@ -82,6 +89,18 @@ def parse_body(body: bytes, decoder: msgspec.json.Decoder[T]) -> T:
         if _LONE_SURROGATE.search(body):
             raise Malformed("Text in a body cannot hold half of a surrogate pair.") from error
         raise Malformed(f"The body must be JSON in UTF-8: {error!s:.300}.") from error
+
+
+def check_path_parameters(parameters: Mapping[str, str]) -> None:
+    if not all(map(_PATH_PARAMETER.fullmatch, parameters.values())):
+        raise NotFound("Nothing has that id.")
+
+
+@cache
+def query_shape(function: Callable[..., object], is_read: bool) -> type[Record]:
+    """The type of a handler's `params`. A read without any still takes `min_position`."""
+    shape: type[Record] = get_type_hints(function).get("params", Query if is_read else NoQuery)
+    return shape
 
 
 def parse_query(raw: bytes, shape: type[T]) -> T:

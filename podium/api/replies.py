@@ -1,11 +1,14 @@
-"""Replies, as the ASGI applications that send them."""
+"""Replies with an ETag, and replies that send themselves."""
 
 import hashlib
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
+from litestar import Request, Response
 from litestar.types import Receive, Scope, Send
+
+T = TypeVar("T")
 
 JSON = "application/json"
 
@@ -13,7 +16,7 @@ encode_json = msgspec.json.Encoder().encode
 
 
 class Reply:
-    """A whole body. Subclasses stream one."""
+    """An ASGI application that sends a whole body. Its subclasses stream one."""
 
     def __init__(
         self,
@@ -46,15 +49,16 @@ async def send_chunk(send: Send, chunk: bytes, more: bool = True) -> None:
 
 
 def with_etag(
-    body: bytes,
-    if_none_match: str | None,
+    request: Request[Any, Any, Any],
+    content: T | bytes,
     media_type: str = JSON,
     headers: Mapping[str, str] | None = None,
-) -> Reply:
+) -> Response[T]:
     """The tag is a hash of what this caller is shown, so it can tell them nothing more."""
+    body: Any = content if isinstance(content, bytes) else encode_json(content)
     etag = f'"{hashlib.sha256(body).hexdigest()[:32]}"'
     caching = {"etag": etag, "cache-control": "private, no-cache", **(headers or {})}
-    held = {tag.strip().removeprefix("W/") for tag in (if_none_match or "").split(",")}
-    if etag in held or "*" in held:
-        return Reply(status=304, headers=caching)
-    return Reply(body, media_type=media_type, headers=caching)
+    if_none_match = ",".join(request.headers.getall("if-none-match", []))
+    held = {tag.strip().removeprefix("W/") for tag in if_none_match.split(",")}
+    body, status = (b"", 304) if etag in held or "*" in held else (body, 200)
+    return Response(body, status_code=status, media_type=media_type, headers=caching)

@@ -6,10 +6,11 @@ from collections.abc import AsyncGenerator
 
 from litestar.types import Receive, Scope, Send
 
-from podium.api.endpoint import Call
+from podium.api.access import Visitor
 from podium.api.problems import problem_for, problem_reply
 from podium.api.replies import Reply, send_chunk
 from podium.domain.refusals import Refusal
+from podium.services.push.listeners import Listeners
 from podium.services.runtime.background import run_until
 from podium.services.runtime.logs import log
 
@@ -30,17 +31,20 @@ def message(event: str, data: bytes, message_id: int | None = None) -> bytes:
 class EventStream(Reply):
     """Sends `messages` until they end, the client leaves, or the node ends the stream."""
 
-    def __init__(self, call: Call, messages: AsyncGenerator[bytes]) -> None:
+    def __init__(
+        self, listeners: Listeners, visitor: Visitor, messages: AsyncGenerator[bytes]
+    ) -> None:
         headers = {"cache-control": "no-store, no-transform", "x-accel-buffering": "no"}
         super().__init__(media_type=f"{EVENT_STREAM}; charset=utf-8", headers=headers)
-        self._call = call
+        self._listeners = listeners
+        self._visitor = visitor
         self._messages = messages
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        call = self._call
+        visitor = self._visitor
         ended = asyncio.Event()
         try:
-            async with call.node.listeners.hold(call.caller, call.address, ended.set):
+            async with self._listeners.hold(visitor.caller, visitor.address, ended.set):
                 await self.start(send)
                 await self._serve(receive, send, ended)
         except Refusal as refusal:

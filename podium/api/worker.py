@@ -10,10 +10,9 @@ from collections.abc import Callable, Iterator, Sequence
 import uvicorn
 import uvloop
 
-from podium.api.app import create_app
+from podium.api.app import create_app, encoded_document
 from podium.api.connections import GRACE_SECONDS, BoundedHttp, limit_unread_data
 from podium.api.parsing import MAX_BODY_BYTES
-from podium.api.routes.reference import encoded_document
 from podium.services.demo import start_demo
 from podium.services.node import running_node
 from podium.services.runtime.logs import configure_logs

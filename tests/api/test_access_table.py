@@ -11,7 +11,8 @@ from functools import cached_property
 import pytest
 from websockets.sync.client import connect
 
-from podium.api.app import all_endpoints, create_app
+from podium.api.app import ROUTERS
+from podium.api.openapi.operations import operations_of
 from tests.support.accounts import PASSWORD, SCOPES, set_password, ticket_of, unique, with_scopes
 from tests.support.clients import BOT, ME, OPEN, invite, ok
 
@@ -216,8 +217,9 @@ def _championship(creator, entrants):
 
 
 def test_the_table_has_every_route():
-    assert {f"{each.method} {each.path}" for each in all_endpoints()} == TABLE.keys()
-    sockets = [each.path for each in create_app(None).routes if each.scope_type == "websocket"]
+    assert {f"{each.method} {each.path}" for each in operations_of(ROUTERS)} == TABLE.keys()
+    routes = [route for router in ROUTERS for route in router.routes]
+    sockets = [each.path for each in routes if each.scope_type == "websocket"]
     assert sockets == [SOCKET.replace("}", ":str}")]
 
 

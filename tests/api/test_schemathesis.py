@@ -11,7 +11,8 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
-from podium.api.app import all_endpoints
+from podium.api.app import ROUTERS
+from podium.api.openapi.operations import operations_of
 from tests.support.championships import enter
 from tests.support.clients import BOT, ME, OPEN, ok, play
 
@@ -26,7 +27,7 @@ CHECKS = [
 # A stream that never ends cannot be fetched; that of a finished match can.
 ENDPOINTS = [
     endpoint
-    for endpoint in all_endpoints()
+    for endpoint in operations_of(ROUTERS)
     if endpoint.documented
     and (endpoint.media_type != "text/event-stream" or "match_id" in endpoint.path_parameters)
 ]

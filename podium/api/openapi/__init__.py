@@ -1,4 +1,4 @@
-"""The OpenAPI document, from the endpoints' declarations and the games' structs."""
+"""The OpenAPI document, from the route handlers and the games' structs."""
 
 from podium.api.openapi.document import openapi_document
 

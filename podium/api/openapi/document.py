@@ -1,4 +1,4 @@
-"""The document's outline, and an operation for each endpoint."""
+"""The document's outline, and what it says of each operation."""
 
 import copy
 import inspect
@@ -7,12 +7,13 @@ from http import HTTPStatus
 from importlib.metadata import version
 
 import msgspec
+from litestar import Router
 
-from podium.api.endpoint import Endpoint
 from podium.api.ndjson import NDJSON
 from podium.api.openapi import prose
 from podium.api.openapi.components import Components
 from podium.api.openapi.errors import CODES, problem_response, response_name
+from podium.api.openapi.operations import Operation, operations_of
 from podium.api.parsing import MAX_IDEMPOTENCY_KEY
 from podium.api.problems import Problem
 from podium.api.replies import JSON
@@ -25,16 +26,16 @@ from podium.services.matches.match_writer import NewMatch
 _TOKEN = {"type": "http", "scheme": "bearer", "description": "From `POST /v1/players`."}
 
 
-def openapi_document(endpoints: Sequence[Endpoint], registry: Registry) -> JsonObject:
+def openapi_document(routers: Sequence[Router], registry: Registry) -> JsonObject:
     """Raises a refusal if two of its types would have the same name."""
-    endpoints = [endpoint for endpoint in endpoints if endpoint.documented]
-    shapes = [shape for e in endpoints for shape in (e.body, e.query, e.reply) if shape]
+    routes = [route for route in operations_of(routers) if route.documented]
+    shapes = [shape for r in routes for shape in (r.body, r.query, r.reply) if shape]
     components = Components([Problem, *shapes], registry)
     problems = {response_name(s): problem_response(s, components.of(Problem)) for s in CODES}
     paths: JsonObject = {}
-    for endpoint in endpoints:
-        operation = _operation(endpoint, components, registry)
-        paths.setdefault(endpoint.path, {})[endpoint.method.lower()] = operation
+    for route in routes:
+        operation = _operation(route, components, registry)
+        paths.setdefault(route.path, {})[route.method.lower()] = operation
     operations = [operation for path in paths.values() for operation in path.values()]
     schemas = components.settle(
         requests=[[each["parameters"], each.get("requestBody")] for each in operations],
@@ -55,25 +56,25 @@ def openapi_document(endpoints: Sequence[Endpoint], registry: Registry) -> JsonO
     }
 
 
-def _operation(endpoint: Endpoint, components: Components, registry: Registry) -> JsonObject:
-    summary, _, description = (inspect.getdoc(endpoint.handler) or "").partition("\n\n")
-    if endpoint.needs_token:
-        description += f"\n\nNeeds the scope `{endpoint.access}`."
+def _operation(route: Operation, components: Components, registry: Registry) -> JsonObject:
+    summary, _, description = (inspect.getdoc(route.function) or "").partition("\n\n")
+    if route.scope:
+        description += f"\n\nNeeds the scope `{route.scope}`."
     operation: JsonObject = {
-        "operationId": endpoint.handler.__name__,
-        "tags": [endpoint.handler.__module__.rpartition(".")[2]],
+        "operationId": route.function.__name__,
+        "tags": route.tags,
         "summary": summary,
         "description": description.strip(),
-        "parameters": list(_parameters(endpoint, components)),
-        "responses": {str(s): _response(endpoint, s, components) for s in _statuses(endpoint)},
+        "parameters": list(_parameters(route, components)),
+        "responses": {str(s): _response(route, s, components) for s in _statuses(route)},
     }
-    if endpoint.needs_token:
-        operation["security"] = [{"token": [endpoint.access]}]
-    if endpoint.body:
-        content = {"schema": components.of(endpoint.body)}
-        if endpoint.body is NewMatch:
+    if route.scope:
+        operation["security"] = [{"token": [route.scope]}]
+    if route.body:
+        content = {"schema": components.of(route.body)}
+        if route.body is NewMatch:
             content["examples"] = {game: _against_bots(e) for game, e in registry.newest.items()}
-        required = any(field.required for field in msgspec.structs.fields(endpoint.body))
+        required = any(field.required for field in msgspec.structs.fields(route.body))
         operation["requestBody"] = {"required": required, "content": {JSON: content}}
     return operation
 
@@ -85,20 +86,20 @@ def _against_bots(edition: Edition) -> JsonObject:
     return {"summary": edition.name, "value": {"game": edition.id, "seats": seats}}
 
 
-def _parameters(endpoint: Endpoint, components: Components) -> Iterator[JsonObject]:
-    for name in endpoint.path_parameters:
+def _parameters(route: Operation, components: Components) -> Iterator[JsonObject]:
+    for name in route.path_parameters:
         yield _parameter(name, "path", {"type": "string"}, required=True)
-    required = {f.encode_name for f in msgspec.structs.fields(endpoint.query) if f.required}
-    for name, schema in copy.deepcopy(components.fields_of(endpoint.query)).items():
+    required = {f.encode_name for f in msgspec.structs.fields(route.query) if f.required}
+    for name, schema in copy.deepcopy(components.fields_of(route.query)).items():
         # An absent parameter is the only null that a query string has.
         [kind] = [c for c in schema.get("anyOf", [schema]) if c != {"type": "null"}]
         yield _parameter(name, "query", kind, name in required)
-    if endpoint.method == "POST":
+    if route.method == "POST":
         key = {"type": "string", "minLength": 1, "maxLength": MAX_IDEMPOTENCY_KEY}
         yield _parameter("Idempotency-Key", "header", key)
-    if 304 in endpoint.also:
+    if 304 in route.also:
         yield _parameter("If-None-Match", "header", {"type": "string"})
-    if endpoint.media_type == EVENT_STREAM:
+    if route.media_type == EVENT_STREAM:
         yield _parameter("Last-Event-ID", "header", {"type": "string"})
 
 
@@ -107,28 +108,28 @@ def _parameter(name: str, place: str, schema: JsonObject, required: bool = False
     return {"name": name, "in": place, "description": words, "required": required, "schema": schema}
 
 
-def _statuses(endpoint: Endpoint) -> list[int]:
-    statuses = {endpoint.status, 400, 401, 408, 429, 431, 503, *endpoint.also}
-    statuses |= {403} if endpoint.access != "public" else set()
-    statuses |= {404} if endpoint.path_parameters else set()
-    statuses |= {413} if endpoint.body else set()
-    statuses |= {422} if endpoint.method == "POST" else set()
+def _statuses(route: Operation) -> list[int]:
+    statuses = {route.status, 400, 401, 408, 429, 431, 503, *route.also}
+    statuses |= {403} if route.guard else set()
+    statuses |= {404} if route.path_parameters else set()
+    statuses |= {413} if route.body else set()
+    statuses |= {422} if route.method == "POST" else set()
     return sorted(statuses)
 
 
-def _response(endpoint: Endpoint, status: int, components: Components) -> JsonObject:
+def _response(route: Operation, status: int, components: Components) -> JsonObject:
     if status >= 400:
         return {"$ref": f"#/components/responses/{response_name(status)}"}
     response: JsonObject = {"description": HTTPStatus(status).phrase}
-    if 304 in endpoint.also:
+    if 304 in route.also:
         etag = {"description": "For `If-None-Match`.", "schema": {"type": "string"}}
         response["headers"] = {"ETag": etag}
     if status not in (204, 304):
-        shape = components.of(endpoint.reply)
-        if endpoint.media_type == EVENT_STREAM:
+        shape = components.of(route.reply)
+        if route.media_type == EVENT_STREAM:
             shape = _event_stream(shape)
-        response["content"] = {endpoint.media_type: {"schema": shape}}
-    if endpoint.media_type == NDJSON:
+        response["content"] = {route.media_type: {"schema": shape}}
+    if route.media_type == NDJSON:
         words = f"The same bytes, for tools that lack {NDJSON}. The reply is labelled as that."
         raw = {"type": "string", "format": "binary", "description": words}
         response["content"]["application/octet-stream"] = {"schema": raw}

@@ -2,19 +2,21 @@
 
 from typing import Annotated
 
+from litestar import Router, delete, get, post, put
+from litestar.params import FromPath, JSONBody
 from msgspec import Meta
 
-from podium.api.access import required_caller
-from podium.api.endpoint import Call, route
+from podium.api.access import Needs
 from podium.api.parsing import PageQuery, bearer_token
+from podium.api.requests import ApiRequest, Params, Part
 from podium.api.routes.players import Name, Password
 from podium.domain.records import Record
 from podium.domain.shapes import Page
-from podium.services.accounts.accounts import IssuedToken
+from podium.services.accounts.accounts import Accounts, IssuedToken
 from podium.services.accounts.passwords import MAX_PASSWORD_LENGTH
-from podium.services.accounts.sign_in import SignedIn
-from podium.services.accounts.tickets import StreamTicket
-from podium.services.accounts.tokens import ALL_SCOPES, ListedToken, Scope
+from podium.services.accounts.sign_in import SignedIn, SignIn
+from podium.services.accounts.tickets import StreamTicket, Tickets
+from podium.services.accounts.tokens import ALL_SCOPES, ListedToken, Scope, Tokens
 from podium.services.cursors import key_in, page_of
 
 Scopes = Annotated[tuple[Scope, ...], Meta(min_length=1, max_length=len(ALL_SCOPES))]
@@ -49,64 +51,82 @@ class NewTicket(Record, frozen=True):
     """Nothing is needed."""
 
 
-@route("POST", "/v1/sign-ins", status=201)
-async def sign_in(call: Call, body: Credentials) -> SignedIn:
+@post("/v1/sign-ins")
+async def sign_in(
+    request: ApiRequest, data: JSONBody[Credentials], sign_in: Part[SignIn]
+) -> SignedIn:
     """Get a token with a name and password.
 
     An unknown name and a wrong password get the same 401, `wrong_credentials`.
     """
-    key = call.idempotency_key.key if call.idempotency_key else None
-    return await call.node.accounts.sign_in.with_password(
-        body.name, body.password, body.scopes, body.label, key, call.address
+    key = request.idempotency_key.key if request.idempotency_key else None
+    return await sign_in.with_password(
+        data.name, data.password, data.scopes, data.label, key, request.user.address
     )
 
 
-@route("PUT", "/v1/me/password", "account", status=204, also=[409])
-async def set_password(call: Call, body: PasswordChange) -> None:
+@put("/v1/me/password", guards=[Needs("account")], status_code=204, also=[409])
+async def set_password(
+    request: ApiRequest, data: JSONBody[PasswordChange], sign_in: Part[SignIn]
+) -> None:
     """Set or change your password.
 
     Your tokens stay as they are. Only a token with every scope can set the first password.
     """
-    await call.node.accounts.sign_in.set_password(
-        required_caller(call), body.password, body.old_password, call.address
+    await sign_in.set_password(
+        request.caller, data.password, data.old_password, request.user.address
     )
 
 
-@route("GET", "/v1/me/tokens", "account")
-async def list_tokens(call: Call, query: PageQuery) -> Page[ListedToken]:
+@get("/v1/me/tokens", guards=[Needs("account")])
+async def list_tokens(
+    request: ApiRequest, params: Params[PageQuery], tokens: Part[Tokens]
+) -> Page[ListedToken]:
     """Your tokens, oldest first."""
-    after = key_in(query.cursor, _TokenId) if query.cursor else ""
-    found = await call.node.tokens.listed(required_caller(call), after, query.limit + 1)
-    return page_of(found, query.limit, lambda token: token.id)
+    after = key_in(params.cursor, _TokenId) if params.cursor else ""
+    found = await tokens.listed(request.caller, after, params.limit + 1)
+    return page_of(found, params.limit, lambda token: token.id)
 
 
-@route("POST", "/v1/me/tokens", "account", status=201)
-async def create_token(call: Call, body: NewToken) -> IssuedToken:
+@post("/v1/me/tokens", guards=[Needs("account")])
+async def create_token(
+    request: ApiRequest, data: JSONBody[NewToken], accounts: Part[Accounts]
+) -> IssuedToken:
     """Make a token with some or all of this one's scopes."""
-    return await call.node.accounts.create_token(
-        required_caller(call), _own_token(call), body.scopes, body.label, call.idempotency_key
+    return await accounts.create_token(
+        request.caller, _own_token(request), data.scopes, data.label, request.idempotency_key
     )
 
 
-@route("DELETE", "/v1/me/tokens/{token_id}", "token", status=204)
-async def revoke_token(call: Call, token_id: str) -> None:
+@delete("/v1/me/tokens/{token_id:str}", guards=[Needs("token")])
+async def revoke_token(
+    request: ApiRequest, token_id: FromPath[str], accounts: Part[Accounts]
+) -> None:
     """Revoke a token, with its tickets and open streams.
 
     Any token can revoke itself, by its id or as `current`. Revoking another needs the scope
     `account`.
     """
-    await call.node.accounts.revoke_token(required_caller(call), token_id)
+    await accounts.revoke_token(request.caller, token_id)
 
 
-@route("POST", "/v1/tickets", "read", status=201)
-async def create_ticket(call: Call, body: NewTicket) -> StreamTicket:
+@post("/v1/tickets", guards=[Needs("read")])
+async def create_ticket(
+    request: ApiRequest, data: JSONBody[NewTicket], tickets: Part[Tickets]
+) -> StreamTicket:
     """Get a ticket, with which a browser reads streams as you.
 
     It lasts an hour, or until this token is revoked, and so do the streams that it opens.
     """
-    tickets = call.node.accounts.tickets
-    return await tickets.issue(required_caller(call), _own_token(call), call.idempotency_key)
+    return await tickets.issue(request.caller, _own_token(request), request.idempotency_key)
 
 
-def _own_token(call: Call) -> str:
-    return bearer_token(call.headers["authorization"])
+def _own_token(request: ApiRequest) -> str:
+    return bearer_token(request.headers["authorization"])
+
+
+router = Router(
+    "/",
+    tags=["accounts"],
+    route_handlers=[sign_in, set_password, list_tokens, create_token, revoke_token, create_ticket],
+)

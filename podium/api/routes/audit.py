@@ -4,18 +4,24 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import Annotated
 
+from litestar import Router, get
+from litestar.params import FromPath
 from msgspec import Meta
 
-from podium.api.endpoint import Call, route
 from podium.api.ndjson import NDJSON, JsonLines
 from podium.api.parsing import Query
 from podium.api.replies import Reply
+from podium.api.requests import ApiRequest, Params, Part
 from podium.domain.audit import Report
 from podium.domain.ledger.instants import instant
 from podium.domain.matches.export import CollectionExport, MatchExport
 from podium.domain.matches.seats import Id
 from podium.domain.refusals import Malformed
+from podium.services.accounts.players import Players
+from podium.services.proofs.exports import Exports
 from podium.services.proofs.finished_matches import FinishedFilter
+from podium.services.proofs.public_log import PublicLog
+from podium.services.push.listeners import Listeners
 
 Moment = Annotated[
     str, Meta(max_length=40, description="An RFC 3339 time, or a date; UTC unless it says not.")
@@ -29,46 +35,64 @@ class FinishedQuery(Query, frozen=True):
     until: Moment | None = None
 
 
-@route("GET", "/v1/matches/{match_id}/export", also=[409])
-async def export_match(call: Call, match_id: str) -> MatchExport:
+@get("/v1/matches/{match_id:str}/export", also=[409])
+async def export_match(match_id: FromPath[str], exports: Part[Exports]) -> MatchExport:
     """A match that is over, as one file that `podium verify` checks offline."""
-    return await call.node.exports.of_match(match_id)
+    return await exports.of_match(match_id)
 
 
-@route("GET", "/v1/matches/{match_id}/audit", also=[409])
-async def audit_match(call: Call, match_id: str) -> Report:
+@get("/v1/matches/{match_id:str}/audit", also=[409])
+async def audit_match(
+    match_id: FromPath[str], public_log: Part[PublicLog], exports: Part[Exports]
+) -> Report:
     """What `podium verify` says of a match that is over. Here it is the server's own word."""
-    return await call.node.public_log.audits.of(partial(call.node.exports.of_match, match_id))
+    return await public_log.audits.of(partial(exports.of_match, match_id))
 
 
-@route("GET", "/v1/players/{player_id}/collection/export")
-async def export_collection(call: Call, player_id: str) -> CollectionExport:
+@get("/v1/players/{player_id:str}/collection/export")
+async def export_collection(
+    player_id: FromPath[str],
+    exports: Part[Exports],
+    players: Part[Players],
+) -> CollectionExport:
     """A player's collected cards, as one file that `podium verify` checks offline."""
-    return await _collection(call, player_id)
+    return await _collection(exports, players, player_id)
 
 
-@route("GET", "/v1/players/{player_id}/collection/audit", also=[409])
-async def audit_collection(call: Call, player_id: str) -> Report:
+@get("/v1/players/{player_id:str}/collection/audit", also=[409])
+async def audit_collection(
+    player_id: FromPath[str],
+    public_log: Part[PublicLog],
+    exports: Part[Exports],
+    players: Part[Players],
+) -> Report:
     """What `podium verify` says of a player's collection. Here it is the server's own word."""
-    return await call.node.public_log.audits.of(partial(_collection, call, player_id))
+    return await public_log.audits.of(partial(_collection, exports, players, player_id))
 
 
-@route("GET", "/v1/export/matches", reply=MatchExport, media_type=NDJSON)
-async def export_matches(call: Call, query: FinishedQuery) -> Reply:
+@get("/v1/export/matches", media_type=NDJSON, each=MatchExport)
+async def export_matches(
+    request: ApiRequest,
+    params: Params[FinishedQuery],
+    listeners: Part[Listeners],
+    exports: Part[Exports],
+) -> Reply:
     """Finished matches, one export a line, in the order that they ended.
 
     A match that ended at `since` is included, and one that ended at `until` is not. A reply that
     is cut short lacks HTTP's last chunk, and its last line is a problem if one could be sent.
     """
-    since, until = _instant("since", query.since), _instant("until", query.until)
-    wanted = FinishedFilter(query.game, query.player, since, until)
-    return JsonLines(call, await call.node.exports.of_finished(wanted, query.min_position))
+    since, until = _instant("since", params.since), _instant("until", params.until)
+    wanted = FinishedFilter(params.game, params.player, since, until)
+    return JsonLines(
+        listeners, request.user, await exports.of_finished(wanted, params.min_position)
+    )
 
 
-async def _collection(call: Call, player_id: str) -> CollectionExport:
-    export = await call.node.exports.of_collection(player_id)
+async def _collection(exports: Exports, players: Players, player_id: str) -> CollectionExport:
+    export = await exports.of_collection(player_id)
     if not export.entries:
-        await call.node.players.public(player_id)
+        await players.public(player_id)
     return export
 
 
@@ -81,3 +105,10 @@ def _instant(name: str, text: str | None) -> str | None:
     except (ValueError, OverflowError) as error:
         detail = f"`{name}` must be like 2026-05-01 or 2026-05-01T12:00:00Z; write a + as %2B."
         raise Malformed(detail) from error
+
+
+router = Router(
+    "/",
+    tags=["audit"],
+    route_handlers=[export_match, audit_match, export_collection, audit_collection, export_matches],
+)

@@ -2,11 +2,14 @@
 
 from typing import Annotated
 
+from litestar import Response, Router, get, post
+from litestar.params import FromPath, JSONBody
 from msgspec import Meta
 
-from podium.api.endpoint import Call, route
+from podium.api.access import VIEWER, Needs
 from podium.api.parsing import PageQuery, Query
-from podium.api.replies import Reply, encode_json, with_etag
+from podium.api.replies import with_etag
+from podium.api.requests import ApiRequest, Params, Part
 from podium.domain.championships.export import ChampionshipExport
 from podium.domain.championships.views import ChampionshipSummary, ChampionshipView
 from podium.domain.matches.commands import Status
@@ -16,8 +19,11 @@ from podium.projections.championships import ChampionshipFilter
 from podium.services.championships import championship_plans as plans
 from podium.services.championships.championship_terms import NewChampionship
 from podium.services.championships.championship_writer import Plan
+from podium.services.championships.championships import Championships
+from podium.services.proofs.exports import Exports
+from podium.services.storage.follower import Follower
 
-CHAMPIONSHIP = "/v1/championships/{championship_id}"
+CHAMPIONSHIP = "/v1/championships/{championship_id:str}"
 
 
 class ChampionshipListQuery(PageQuery, frozen=True):
@@ -31,71 +37,110 @@ class ChampionshipExportQuery(Query, frozen=True):
     matches: Annotated[bool, Meta(description="Include the export of each scored match.")] = True
 
 
-@route("POST", "/v1/championships", "play", status=201, reply=ChampionshipView)
-async def create_championship(call: Call, body: NewChampionship) -> Reply:
+@post("/v1/championships", guards=[Needs("play")])
+async def create_championship(
+    request: ApiRequest, data: JSONBody[NewChampionship], championships: Part[Championships]
+) -> Response[ChampionshipView]:
     """Create a championship. Its first match begins once every place is taken."""
-    championships = call.node.championships
-    written = await championships.writer.create(call.player, body, call.idempotency_key)
-    view = await championships.show(written, call.player)
-    return Reply(encode_json(view), 201, headers={"location": f"/v1/championships/{view.id}"})
+    written = await championships.writer.create(request.player, data, request.idempotency_key)
+    view = await championships.show(written, request.player)
+    return Response(view, headers={"location": f"/v1/championships/{view.id}"})
 
 
-@route("GET", "/v1/championships")
-async def list_championships(call: Call, query: ChampionshipListQuery) -> Page[ChampionshipSummary]:
+@get("/v1/championships")
+async def list_championships(
+    params: Params[ChampionshipListQuery],
+    follower: Part[Follower],
+    championships: Part[Championships],
+) -> Page[ChampionshipSummary]:
     """Championships, newest first."""
-    await call.node.follower.settle(query.min_position)
-    wanted = ChampionshipFilter(query.game, query.player, query.status, query.joinable)
-    return await call.node.championships.list(wanted, query.cursor, query.limit)
+    await follower.settle(params.min_position)
+    wanted = ChampionshipFilter(params.game, params.player, params.status, params.joinable)
+    return await championships.list(wanted, params.cursor, params.limit)
 
 
-@route("GET", CHAMPIONSHIP, "viewer", reply=ChampionshipView, also=[304])
-async def get_championship(call: Call, championship_id: str, query: Query) -> Reply:
+@get(CHAMPIONSHIP, guards=[VIEWER], also=[304])
+async def get_championship(
+    request: ApiRequest,
+    championship_id: FromPath[str],
+    params: Params[Query],
+    follower: Part[Follower],
+    championships: Part[Championships],
+) -> Response[ChampionshipView]:
     """A championship, with its standings, its fixtures and the match in play."""
-    await call.node.follower.settle(query.min_position)
-    view = await call.node.championships.view(championship_id, call.viewer)
+    await follower.settle(params.min_position)
+    view = await championships.view(championship_id, request.viewer)
     vary = {"vary": "Authorization"}
-    return with_etag(encode_json(view), call.headers.get("if-none-match"), headers=vary)
+    return with_etag(request, view, headers=vary)
 
 
-@route("POST", f"{CHAMPIONSHIP}/join", "play", also=[409])
-async def join_championship(call: Call, championship_id: str) -> ChampionshipView:
+@post(f"{CHAMPIONSHIP}/join", guards=[Needs("play")], status_code=200, also=[409])
+async def join_championship(
+    request: ApiRequest, championship_id: FromPath[str], championships: Part[Championships]
+) -> ChampionshipView:
     """Accept your invitation, or take an open place. You agree to be seated in every round."""
-    championships = call.node.championships
-    written = await championships.writer.join(championship_id, call.player, call.idempotency_key)
-    return await championships.show(written, call.player)
+    written = await championships.writer.join(
+        championship_id, request.player, request.idempotency_key
+    )
+    return await championships.show(written, request.player)
 
 
-@route("POST", f"{CHAMPIONSHIP}/decline", "play", also=[409])
-async def decline_championship(call: Call, championship_id: str) -> ChampionshipView:
+@post(f"{CHAMPIONSHIP}/decline", guards=[Needs("play")], status_code=200, also=[409])
+async def decline_championship(
+    request: ApiRequest, championship_id: FromPath[str], championships: Part[Championships]
+) -> ChampionshipView:
     """Refuse an invitation, which calls the championship off."""
-    return await _submit(call, championship_id, plans.decline)
+    return await _submit(request, championships, championship_id, plans.decline)
 
 
-@route("POST", f"{CHAMPIONSHIP}/withdraw", "play", also=[409])
-async def withdraw_from_championship(call: Call, championship_id: str) -> ChampionshipView:
+@post(f"{CHAMPIONSHIP}/withdraw", guards=[Needs("play")], status_code=200, also=[409])
+async def withdraw_from_championship(
+    request: ApiRequest, championship_id: FromPath[str], championships: Part[Championships]
+) -> ChampionshipView:
     """Free your place before the start. After it, resign your match and take no further part."""
-    championships = call.node.championships
-    written = await championships.withdraw(championship_id, call.player, call.idempotency_key)
-    return await championships.show(written, call.player)
+    written = await championships.withdraw(championship_id, request.player, request.idempotency_key)
+    return await championships.show(written, request.player)
 
 
-@route("POST", f"{CHAMPIONSHIP}/abort", "play", also=[409])
-async def abort_championship(call: Call, championship_id: str) -> ChampionshipView:
+@post(f"{CHAMPIONSHIP}/abort", guards=[Needs("play")], status_code=200, also=[409])
+async def abort_championship(
+    request: ApiRequest, championship_id: FromPath[str], championships: Part[Championships]
+) -> ChampionshipView:
     """Call off a championship that you created, before it starts."""
-    return await _submit(call, championship_id, plans.abort)
+    return await _submit(request, championships, championship_id, plans.abort)
 
 
-@route("GET", f"{CHAMPIONSHIP}/export", also=[409])
+@get(f"{CHAMPIONSHIP}/export", also=[409])
 async def export_championship(
-    call: Call, championship_id: str, query: ChampionshipExportQuery
+    championship_id: FromPath[str],
+    params: Params[ChampionshipExportQuery],
+    championships: Part[Championships],
+    exports: Part[Exports],
 ) -> ChampionshipExport:
     """A championship as it stands, as one file that `podium verify` checks offline."""
-    return await call.node.championships.export(call.node.exports, championship_id, query.matches)
+    return await championships.export(exports, championship_id, params.matches)
 
 
-async def _submit(call: Call, championship_id: str, plan: Plan) -> ChampionshipView:
-    championships = call.node.championships
+async def _submit(
+    request: ApiRequest, championships: Championships, championship_id: str, plan: Plan
+) -> ChampionshipView:
     written = await championships.writer.submit(
-        championship_id, call.player, plan, call.idempotency_key
+        championship_id, request.player, plan, request.idempotency_key
     )
-    return await championships.show(written, call.player)
+    return await championships.show(written, request.player)
+
+
+router = Router(
+    "/",
+    tags=["championships"],
+    route_handlers=[
+        create_championship,
+        list_championships,
+        get_championship,
+        join_championship,
+        decline_championship,
+        withdraw_from_championship,
+        abort_championship,
+        export_championship,
+    ],
+)

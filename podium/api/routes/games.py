@@ -3,16 +3,19 @@
 from functools import cache
 
 import msgspec
+from litestar import Response, Router, get
+from litestar.params import FromPath
 
-from podium.api.endpoint import Call, route
 from podium.api.parsing import PageQuery
-from podium.api.replies import Reply, with_etag
+from podium.api.replies import with_etag
+from podium.api.requests import ApiRequest, Params, Part
 from podium.domain.matches.game import HISTORICAL, Edition
 from podium.domain.records import JsonObject, Record
 from podium.domain.refusals import NotFound
+from podium.domain.registry import Registry
 from podium.domain.shapes import Page
 from podium.services.cursors import cursor_for, position_in
-from podium.services.storage.content_store import ContentRef
+from podium.services.storage.content_store import ContentRef, ContentStore
 
 
 class GameInfo(Record, frozen=True):
@@ -30,45 +33,51 @@ class GameInfo(Record, frozen=True):
     content: list[ContentRef]
 
 
-@route("GET", "/v1/games")
-async def list_games(call: Call, query: PageQuery) -> Page[GameInfo]:
+@get("/v1/games")
+async def list_games(
+    params: Params[PageQuery], registry: Part[Registry], content: Part[ContentStore]
+) -> Page[GameInfo]:
     """Every game, with its options and content."""
-    editions = list(call.node.registry.newest.values())
-    start = position_in(query.cursor) or 0
-    end = start + query.limit
-    items = [await _describe(call, edition) for edition in editions[start:end]]
+    editions = list(registry.newest.values())
+    start = position_in(params.cursor) or 0
+    end = start + params.limit
+    items = [await _describe(content, edition) for edition in editions[start:end]]
     return Page(items, cursor_for(end) if end < len(editions) else None)
 
 
-@route("GET", "/v1/games/{game}")
-async def get_game(call: Call, game: str) -> GameInfo:
+@get("/v1/games/{game:str}")
+async def get_game(
+    game: FromPath[str], content: Part[ContentStore], registry: Part[Registry]
+) -> GameInfo:
     """One game, with its options and content."""
-    return await _describe(call, hosted(call, game))
+    return await _describe(content, hosted(registry, game))
 
 
-@route("GET", "/v1/content/{digest}", reply=JsonObject, also=[304])
-async def get_content(call: Call, digest: str) -> Reply:
+@get("/v1/content/{digest:str}", also=[304])
+async def get_content(
+    request: ApiRequest, digest: FromPath[str], content: Part[ContentStore]
+) -> Response[JsonObject]:
     """A track, card set or roster.
 
     The body is the canonical JSON whose SHA-256 is the digest, and never changes.
     """
-    body = await call.node.content.body(digest)
+    body = await content.body(digest)
     # A shared cache can give a browser what it kept from a request with no origin.
     for_ever = {
         "cache-control": "public, max-age=31536000, immutable",
         "access-control-allow-origin": "*",
     }
-    return with_etag(body, call.headers.get("if-none-match"), headers=for_ever)
+    return with_etag(request, body, headers=for_ever)
 
 
-def hosted(call: Call, game: str) -> Edition:
-    games = call.node.registry.newest
+def hosted(registry: Registry, game: str) -> Edition:
+    games = registry.newest
     if game not in games:
         raise NotFound(f"There is no such game. Choose from: {', '.join(games)}.")
     return games[game]
 
 
-async def _describe(call: Call, edition: Edition) -> GameInfo:
+async def _describe(content: ContentStore, edition: Edition) -> GameInfo:
     return GameInfo(
         id=edition.id,
         name=edition.name,
@@ -79,7 +88,7 @@ async def _describe(call: Call, edition: Edition) -> GameInfo:
         bots=[level for level in edition.bots if level != HISTORICAL],
         historical_seats=HISTORICAL in edition.bots,
         options=_options_schema(edition),
-        content=await call.node.content.listing(edition.id),
+        content=await content.listing(edition.id),
     )
 
 
@@ -89,3 +98,6 @@ def _options_schema(edition: Edition) -> JsonObject:
     definitions = msgspec.json.schema(edition.schemas.options)["$defs"]
     schema: JsonObject = definitions.pop(edition.schemas.options.__name__)
     return {**schema, "$defs": definitions} if definitions else schema
+
+
+router = Router("/", tags=["games"], route_handlers=[list_games, get_game, get_content])

@@ -2,12 +2,13 @@
 
 from typing import Annotated
 
+from litestar import Router, get
 from msgspec import Meta, field
 
-from podium.api.endpoint import Call, route
 from podium.api.parsing import Query
-from podium.api.replies import Reply
+from podium.api.requests import Params, Part
 from podium.domain.records import Record
+from podium.services.proofs.public_log import PublicLog
 
 TEXT = "text/plain"
 
@@ -41,39 +42,50 @@ class LogHashes(Record, frozen=True):
     hashes: tuple[str, ...]
 
 
-@route("GET", "/v1/log/key", reply=str, media_type=TEXT)
-async def get_log_key(call: Call) -> Reply:
+@get("/v1/log/key", media_type=TEXT)
+async def get_log_key(public_log: Part[PublicLog]) -> str:
     """The key that verifies the log's checkpoints. Keep it, for `podium verify --key`."""
-    return _text(await call.node.public_log.key())
+    return await public_log.key()
 
 
-@route("GET", "/v1/log/checkpoint", reply=str, media_type=TEXT)
-async def get_log_checkpoint(call: Call, query: Query) -> Reply:
+@get("/v1/log/checkpoint", media_type=TEXT)
+async def get_log_checkpoint(params: Params[Query], public_log: Part[PublicLog]) -> str:
     """The log's size and root hash, as a signed C2SP checkpoint.
 
     It waits briefly to cover all that has happened. With any `min_position`, even 0, it is
     refused rather than cover less.
     """
-    return _text(await call.node.public_log.checkpoint(fresh=query.min_position is not None))
+    return await public_log.checkpoint(fresh=params.min_position is not None)
 
 
-@route("GET", "/v1/log/leaves")
-async def list_log_leaves(call: Call, query: LogLeavesQuery) -> LogLeaves:
+@get("/v1/log/leaves")
+async def list_log_leaves(params: Params[LogLeavesQuery], public_log: Part[PublicLog]) -> LogLeaves:
     """Signed leaves, from the index `start` on."""
-    return LogLeaves(await call.node.public_log.leaves(query.start, query.limit))
+    return LogLeaves(await public_log.leaves(params.start, params.limit))
 
 
-@route("GET", "/v1/log/inclusion")
-async def prove_inclusion(call: Call, query: InclusionQuery) -> LogHashes:
+@get("/v1/log/inclusion")
+async def prove_inclusion(params: Params[InclusionQuery], public_log: Part[PublicLog]) -> LogHashes:
     """The proof that leaf `index` is in the log of `size` leaves."""
-    return LogHashes(await call.node.public_log.inclusion(query.index, query.size))
+    return LogHashes(await public_log.inclusion(params.index, params.size))
 
 
-@route("GET", "/v1/log/consistency")
-async def prove_consistency(call: Call, query: ConsistencyQuery) -> LogHashes:
+@get("/v1/log/consistency")
+async def prove_consistency(
+    params: Params[ConsistencyQuery], public_log: Part[PublicLog]
+) -> LogHashes:
     """The proof that the log of `to` leaves begins with the log of `from` leaves."""
-    return LogHashes(await call.node.public_log.consistency(query.old_size, query.new_size))
+    return LogHashes(await public_log.consistency(params.old_size, params.new_size))
 
 
-def _text(text: str) -> Reply:
-    return Reply(text.encode(), media_type=f"{TEXT}; charset=utf-8")
+router = Router(
+    "/",
+    tags=["log"],
+    route_handlers=[
+        get_log_key,
+        get_log_checkpoint,
+        list_log_leaves,
+        prove_inclusion,
+        prove_consistency,
+    ],
+)

@@ -1,21 +1,30 @@
 """Making matches, and playing them."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Annotated
 
+from litestar import Response, Router, get, post
+from litestar.params import FromPath, JSONBody
 from msgspec import Meta
 
-from podium.api.endpoint import Call, route
-from podium.api.replies import Reply, encode_json
-from podium.domain.matches.commands import Command
+from podium.api.access import Needs
+from podium.api.parsing import PageQuery
+from podium.api.requests import ApiRequest, Params, Part
+from podium.domain.matches.commands import Command, Status
 from podium.domain.matches.match import Match
+from podium.domain.matches.seats import Id
 from podium.domain.records import Record
-from podium.domain.shapes import Entropy, PostedAction
+from podium.domain.shapes import Entropy, Page, PostedAction
+from podium.projections.match_list import MatchFilter
 from podium.services.matches import match_plans as plans
-from podium.services.matches.match_views import MatchView
-from podium.services.matches.match_writer import NewMatch
+from podium.services.matches.match_reader import MatchReader
+from podium.services.matches.match_views import MatchSummary, MatchView
+from podium.services.matches.match_writer import MatchWriter, NewMatch
+from podium.services.storage.follower import Follower
+from podium.services.storage.idempotency import IdempotencyKey
 
-MATCH = "/v1/matches/{match_id}"
+MATCH = "/v1/matches/{match_id:str}"
 
 
 class OptionalEntropy(Record, frozen=True):
@@ -41,74 +50,153 @@ class NewAction(Record, frozen=True):
     entropy: Entropy | None = None
 
 
-@route("POST", "/v1/matches", "play", status=201, reply=MatchView)
-async def create_match(call: Call, body: NewMatch) -> Reply:
+class MatchListQuery(PageQuery, frozen=True):
+    game: Id | None = None
+    player: Annotated[Id, Meta(description="Seated or invited.")] | None = None
+    creator: Annotated[Id, Meta(description="Who made it, with a seat or not.")] | None = None
+    status: Status | None = None
+    joinable: Annotated[bool, Meta(description="Waiting, with an open seat.")] | None = None
+
+
+@dataclass(frozen=True)
+class Play:
+    """Submits a player's command, and shows them the match that results.
+
+    These routes take this one part and not two, because Litestar starts a task for each
+    dependency of a handler that has several.
+    """
+
+    writer: MatchWriter
+    reader: MatchReader
+
+    async def submit(
+        self,
+        match_id: str,
+        player: str,
+        plan: Callable[[Match, str, str | None], Command],
+        entropy: str | None,
+        key: IdempotencyKey | None,
+    ) -> MatchView:
+        snapshot = await self.writer.submit(
+            match_id, player, lambda match: plan(match, player, entropy), key
+        )
+        return await self.reader.show(snapshot, player)
+
+    async def act(
+        self, match_id: str, player: str, new: NewAction, key: IdempotencyKey | None
+    ) -> MatchView:
+        def plan(match: Match, player: str, entropy: str | None) -> Command:
+            return plans.act(match, player, new.action, new.decision, entropy)
+
+        return await self.submit(match_id, player, plan, new.entropy, key)
+
+
+@post("/v1/matches", guards=[Needs("play")])
+async def create_match(
+    request: ApiRequest,
+    data: JSONBody[NewMatch],
+    writer: Part[MatchWriter],
+    reader: Part[MatchReader],
+) -> Response[MatchView]:
     """Create a match. It starts once every seat is taken."""
-    snapshot = await call.node.writer.create(call.player, body, call.idempotency_key)
-    view = await call.node.reader.show(snapshot, call.player)
-    return Reply(encode_json(view), 201, headers={"location": f"/v1/matches/{view.id}"})
+    snapshot = await writer.create(request.player, data, request.idempotency_key)
+    view = await reader.show(snapshot, request.player)
+    return Response(view, headers={"location": f"/v1/matches/{view.id}"})
 
 
-@route("POST", f"{MATCH}/actions", "play", also=[409])
-async def act(call: Call, match_id: str, body: NewAction) -> MatchView:
-    """Take an action for your seat."""
-    return await take_action(call, match_id, body)
+@get("/v1/matches", tags=["replays"])
+async def list_matches(
+    params: Params[MatchListQuery], follower: Part[Follower], reader: Part[MatchReader]
+) -> Page[MatchSummary]:
+    """Matches, newest first."""
+    await follower.settle(params.min_position)
+    wanted = MatchFilter(params.game, params.player, params.status, params.joinable, params.creator)
+    return await reader.list(wanted, params.cursor, params.limit)
 
 
-@route("POST", f"{MATCH}/join", "play", also=[409])
-async def join_match(call: Call, match_id: str, body: OptionalEntropy) -> MatchView:
-    """Accept your invitation, or take the lowest open seat."""
-    snapshot = await call.node.writer.join(
-        match_id, call.player, body.entropy, call.idempotency_key
-    )
-    return await call.node.reader.show(snapshot, call.player)
-
-
-@route("POST", f"{MATCH}/stir", "play", also=[409])
-async def stir_match(call: Call, match_id: str, body: NewEntropy) -> MatchView:
-    """Add entropy to the dice while the match waits."""
-    return await _submit(call, match_id, plans.stir, body.entropy)
-
-
-@route("POST", f"{MATCH}/leave", "play", also=[409])
-async def leave_match(call: Call, match_id: str, body: OptionalEntropy) -> MatchView:
-    """Free your seat before the match starts."""
-    return await _submit(call, match_id, plans.leave, body.entropy)
-
-
-@route("POST", f"{MATCH}/decline", "play", also=[409])
-async def decline_match(call: Call, match_id: str, body: OptionalEntropy) -> MatchView:
-    """Refuse an invitation, which calls the match off."""
-    return await _submit(call, match_id, plans.decline, body.entropy)
-
-
-@route("POST", f"{MATCH}/abort", "play", also=[409])
-async def abort_match(call: Call, match_id: str, body: OptionalEntropy) -> MatchView:
-    """Call off a match that you created, before it starts."""
-    return await _submit(call, match_id, plans.abort, body.entropy)
-
-
-@route("POST", f"{MATCH}/resign", "play", also=[409])
-async def resign_match(call: Call, match_id: str, body: OptionalEntropy) -> MatchView:
-    """Resign, at any moment of play. The others play on."""
-    return await _submit(call, match_id, plans.resign, body.entropy)
-
-
-async def take_action(call: Call, match_id: str, body: NewAction) -> MatchView:
-    def plan(match: Match, player: str, entropy: str | None) -> Command:
-        return plans.act(match, player, body.action, body.decision, entropy)
-
-    return await _submit(call, match_id, plan, body.entropy)
-
-
-async def _submit(
-    call: Call,
-    match_id: str,
-    plan: Callable[[Match, str, str | None], Command],
-    entropy: str | None,
+@post(f"{MATCH}/actions", guards=[Needs("play")], status_code=200, also=[409])
+async def act(
+    request: ApiRequest, match_id: FromPath[str], data: JSONBody[NewAction], play: Part[Play]
 ) -> MatchView:
-    player = call.player
-    snapshot = await call.node.writer.submit(
-        match_id, player, lambda match: plan(match, player, entropy), call.idempotency_key
+    """Take an action for your seat."""
+    return await play.act(match_id, request.player, data, request.idempotency_key)
+
+
+@post(f"{MATCH}/join", guards=[Needs("play")], status_code=200, also=[409])
+async def join_match(
+    request: ApiRequest,
+    match_id: FromPath[str],
+    data: JSONBody[OptionalEntropy],
+    writer: Part[MatchWriter],
+    reader: Part[MatchReader],
+) -> MatchView:
+    """Accept your invitation, or take the lowest open seat."""
+    snapshot = await writer.join(match_id, request.player, data.entropy, request.idempotency_key)
+    return await reader.show(snapshot, request.player)
+
+
+@post(f"{MATCH}/stir", guards=[Needs("play")], status_code=200, also=[409])
+async def stir_match(
+    request: ApiRequest, match_id: FromPath[str], data: JSONBody[NewEntropy], play: Part[Play]
+) -> MatchView:
+    """Add entropy to the dice while the match waits."""
+    return await play.submit(
+        match_id, request.player, plans.stir, data.entropy, request.idempotency_key
     )
-    return await call.node.reader.show(snapshot, player)
+
+
+@post(f"{MATCH}/leave", guards=[Needs("play")], status_code=200, also=[409])
+async def leave_match(
+    request: ApiRequest, match_id: FromPath[str], data: JSONBody[OptionalEntropy], play: Part[Play]
+) -> MatchView:
+    """Free your seat before the match starts."""
+    return await play.submit(
+        match_id, request.player, plans.leave, data.entropy, request.idempotency_key
+    )
+
+
+@post(f"{MATCH}/decline", guards=[Needs("play")], status_code=200, also=[409])
+async def decline_match(
+    request: ApiRequest, match_id: FromPath[str], data: JSONBody[OptionalEntropy], play: Part[Play]
+) -> MatchView:
+    """Refuse an invitation, which calls the match off."""
+    return await play.submit(
+        match_id, request.player, plans.decline, data.entropy, request.idempotency_key
+    )
+
+
+@post(f"{MATCH}/abort", guards=[Needs("play")], status_code=200, also=[409])
+async def abort_match(
+    request: ApiRequest, match_id: FromPath[str], data: JSONBody[OptionalEntropy], play: Part[Play]
+) -> MatchView:
+    """Call off a match that you created, before it starts."""
+    return await play.submit(
+        match_id, request.player, plans.abort, data.entropy, request.idempotency_key
+    )
+
+
+@post(f"{MATCH}/resign", guards=[Needs("play")], status_code=200, also=[409])
+async def resign_match(
+    request: ApiRequest, match_id: FromPath[str], data: JSONBody[OptionalEntropy], play: Part[Play]
+) -> MatchView:
+    """Resign, at any moment of play. The others play on."""
+    return await play.submit(
+        match_id, request.player, plans.resign, data.entropy, request.idempotency_key
+    )
+
+
+router = Router(
+    "/",
+    tags=["matches"],
+    route_handlers=[
+        create_match,
+        list_matches,
+        act,
+        join_match,
+        stir_match,
+        leave_match,
+        decline_match,
+        abort_match,
+        resign_match,
+    ],
+)

@@ -2,10 +2,15 @@
 
 from typing import Literal
 
-from podium.api.endpoint import Call, route
-from podium.api.replies import Reply
+from litestar import Response, Router, get
+
+from podium.api.requests import Part
 from podium.domain.records import Record
+from podium.services.push.listeners import Listeners
 from podium.services.refusals import Unavailable
+from podium.services.runtime.bus import Bus
+from podium.services.runtime.database import Database
+from podium.services.runtime.monitor import Monitor
 
 
 class Health(Record, frozen=True):
@@ -20,23 +25,26 @@ class Readiness(Health, frozen=True):
     redis: bool
 
 
-@route("GET", "/healthz")
-async def healthz(call: Call) -> Health:
+@get("/healthz", probe=True)
+async def healthz() -> Health:
     """The process is alive."""
     return Health("ok")
 
 
-@route("GET", "/readyz")
-async def readyz(call: Call) -> Readiness:
+@get("/readyz", probe=True)
+async def readyz(listeners: Part[Listeners], database: Part[Database], bus: Part[Bus]) -> Readiness:
     """The node can serve: Postgres answers, and it is not stopping."""
-    if call.node.listeners.closing:
+    if listeners.closing:
         raise Unavailable("shutting_down", "This node is stopping.")
-    await call.node.database.check()
-    return Readiness("ok", call.node.bus.connected)
+    await database.check()
+    return Readiness("ok", bus.connected)
 
 
-@route("GET", "/metrics", reply=str, media_type="text/plain")
-async def metrics(call: Call) -> Reply:
+@get("/metrics", media_type="text/plain", probe=True)
+async def metrics(monitor: Part[Monitor]) -> Response[str]:
     """Prometheus metrics."""
-    text = await call.node.monitor.exposition()
-    return Reply(text, media_type="text/plain; version=0.0.4; charset=utf-8")
+    text = await monitor.exposition()
+    return Response(text.decode(), media_type="text/plain; version=0.0.4")
+
+
+router = Router("/", tags=["operations"], route_handlers=[healthz, readyz, metrics])

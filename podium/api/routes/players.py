@@ -3,18 +3,24 @@
 from datetime import date
 from typing import Annotated
 
+from litestar import Router, delete, get, patch, post
+from litestar.params import FromPath, JSONBody
 from msgspec import UNSET, Meta, UnsetType
 
-from podium.api.endpoint import Call, route
+from podium.api.access import Needs
 from podium.api.parsing import PageQuery
+from podium.api.requests import ApiRequest, Params, Part
 from podium.domain.matches.seats import Id
 from podium.domain.records import Record
 from podium.domain.shapes import Page
 from podium.projections.match_list import PodiumPlace
+from podium.services.accounts.erasure import Erasure
 from podium.services.accounts.names import MAX_NAME_LENGTH
 from podium.services.accounts.passwords import MAX_PASSWORD_LENGTH, MIN_PASSWORD_LENGTH
-from podium.services.accounts.players import Player, Profile
-from podium.services.accounts.sign_in import Registration
+from podium.services.accounts.players import Player, Players, Profile
+from podium.services.accounts.sign_in import Registration, SignIn
+from podium.services.matches.match_reader import MatchReader
+from podium.services.storage.follower import Follower
 
 Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME_LENGTH)]
 Password = Annotated[str, Meta(min_length=MIN_PASSWORD_LENGTH, max_length=MAX_PASSWORD_LENGTH)]
@@ -45,59 +51,75 @@ class PodiumQuery(PageQuery, frozen=True):
     )
 
 
-@route("POST", "/v1/players", status=201, also=[409])
-async def register(call: Call, body: NewPlayer) -> Registration:
+@post("/v1/players", also=[409])
+async def register(
+    request: ApiRequest, data: JSONBody[NewPlayer], sign_in: Part[SignIn]
+) -> Registration:
     """Register, and get a token.
 
     A repeat within 10 minutes with an `Idempotency-Key` of 32 or more characters gets the same
     player and a fresh token, if it has the account's password.
     """
-    key = call.idempotency_key.key if call.idempotency_key else None
-    return await call.node.accounts.sign_in.register(body.name, body.password, key, call.address)
+    key = request.idempotency_key.key if request.idempotency_key else None
+    return await sign_in.register(data.name, data.password, key, request.user.address)
 
 
-@route("GET", "/v1/players")
-async def find_players(call: Call, query: PlayerQuery) -> Page[Player]:
+@get("/v1/players")
+async def find_players(params: Params[PlayerQuery], players: Part[Players]) -> Page[Player]:
     """Find a player by their whole name, ignoring case."""
-    found = await call.node.players.named(query.name)
+    found = await players.named(params.name)
     return Page([found] if found else [])
 
 
-@route("GET", "/v1/players/{player_id}")
-async def get_player(call: Call, player_id: str) -> Player:
+@get("/v1/players/{player_id:str}")
+async def get_player(player_id: FromPath[str], players: Part[Players]) -> Player:
     """A player's public profile."""
-    return await call.node.players.public(player_id)
+    return await players.public(player_id)
 
 
-@route("GET", "/v1/players/{player_id}/podiums")
-async def list_podiums(call: Call, player_id: str, query: PodiumQuery) -> Page[PodiumPlace]:
+@get("/v1/players/{player_id:str}/podiums")
+async def list_podiums(
+    player_id: FromPath[str],
+    params: Params[PodiumQuery],
+    follower: Part[Follower],
+    reader: Part[MatchReader],
+    players: Part[Players],
+) -> Page[PodiumPlace]:
     """A player's places in finished matches, newest first."""
-    await call.node.follower.settle(query.min_position)
-    reader = call.node.reader
-    page = await reader.podiums(player_id, query.game, query.charted, query.cursor, query.limit)
+    await follower.settle(params.min_position)
+    page = await reader.podiums(player_id, params.game, params.charted, params.cursor, params.limit)
     if not page.items:
         # An erased player's places stay, as the ledger's do; only a stranger to both is unknown.
-        await call.node.players.public(player_id)
+        await players.public(player_id)
     return page
 
 
-@route("GET", "/v1/me", "read")
-async def get_me(call: Call) -> Profile:
+@get("/v1/me", guards=[Needs("read")])
+async def get_me(request: ApiRequest, players: Part[Players]) -> Profile:
     """Your own profile."""
-    return await call.node.players.profile(call.player)
+    return await players.profile(request.player)
 
 
-@route("PATCH", "/v1/me", "account", also=[409])
-async def update_me(call: Call, body: ProfileChange) -> Profile:
+@patch("/v1/me", guards=[Needs("account")], also=[409])
+async def update_me(
+    request: ApiRequest, data: JSONBody[ProfileChange], players: Part[Players]
+) -> Profile:
     """Change your name or birth date."""
-    return await call.node.players.update(call.player, body.name, body.birth_date)
+    return await players.update(request.player, data.name, data.birth_date)
 
 
-@route("DELETE", "/v1/me", "account", status=204)
-async def erase_me(call: Call) -> None:
+@delete("/v1/me", guards=[Needs("account")])
+async def erase_me(request: ApiRequest, erasure: Part[Erasure]) -> None:
     """Erase your account, for good.
 
     Your name, birth date, password and tokens go at once. You resign from running matches and
     leave waiting ones. The ledger keeps your id, so old matches still verify.
     """
-    await call.node.accounts.erasure.erase(call.player)
+    await erasure.erase(request.player)
+
+
+router = Router(
+    "/",
+    tags=["players"],
+    route_handlers=[register, find_players, get_player, list_podiums, get_me, update_me, erase_me],
+)

@@ -4,11 +4,12 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from podium.api.endpoint import Call, route
-from podium.api.openapi import openapi_document
-from podium.api.replies import Reply, encode_json, with_etag
+from litestar import Response, Router, get
+from litestar.params import FromPath
+
+from podium.api.replies import with_etag
+from podium.api.requests import ApiRequest, Part
 from podium.domain.refusals import NotFound
-from podium.domain.registry import Registry
 
 _PAGE = b"""<!doctype html>
 <html lang="en">
@@ -31,31 +32,22 @@ _MEDIA_TYPES = {
 }
 
 
-@route("GET", "/openapi.json", documented=False)
-async def openapi(call: Call) -> Reply:
-    return with_etag(encoded_document(call.node.registry), call.headers.get("if-none-match"))
+@get("/openapi.json")
+async def openapi(request: ApiRequest, document: Part[bytes]) -> Response[bytes]:
+    return with_etag(request, document)
 
 
-@route("GET", "/docs", documented=False)
-async def docs(call: Call) -> Reply:
+@get("/docs")
+async def docs() -> Response[bytes]:
     headers = {"content-security-policy": _POLICY}
-    return Reply(_PAGE, media_type="text/html; charset=utf-8", headers=headers)
+    return Response(_PAGE, media_type="text/html", headers=headers)
 
 
-@route("GET", "/docs/{name}", documented=False)
-async def docs_asset(call: Call, name: str) -> Reply:
+@get("/docs/{name:str}")
+async def docs_asset(request: ApiRequest, name: FromPath[str]) -> Response[bytes]:
     if name not in _MEDIA_TYPES:
         raise NotFound("There is no such file.")
-    media_type = f"{_MEDIA_TYPES[name]}; charset=utf-8"
-    return with_etag(_asset(name), call.headers.get("if-none-match"), media_type)
-
-
-@cache
-def encoded_document(registry: Registry) -> bytes:
-    # The application imports this module to find its routes.
-    from podium.api.app import all_endpoints
-
-    return encode_json(openapi_document(all_endpoints(), registry))
+    return with_etag(request, _asset(name), _MEDIA_TYPES[name])
 
 
 @cache
@@ -66,3 +58,6 @@ def _asset(name: str) -> bytes:
     assert package is not None
     assert package.origin is not None
     return (Path(package.origin).parent / "static" / name).read_bytes()
+
+
+router = Router("/", include_in_schema=False, route_handlers=[openapi, docs, docs_asset])

@@ -2,23 +2,35 @@
 
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
-from typing import Annotated
+from typing import Annotated, Any
 
+from litestar import Router, get
+from litestar.connection import ASGIConnection
+from litestar.datastructures import Headers
+from litestar.params import FromPath
 from msgspec import Meta
 
-from podium.api.endpoint import Call, route
+from podium.api.access import VIEWER, Visitor
 from podium.api.parsing import TicketQuery
 from podium.api.replies import Reply
+from podium.api.requests import ApiRequest, Params, Part
 from podium.api.routes.replays import BorrowedSeat, Seq
 from podium.api.sse import EVENT_STREAM, EventStream, message
 from podium.domain.matches.seats import Id
 from podium.domain.refusals import Malformed
 from podium.services.cursors import Position
+from podium.services.matches.match_store import MatchStore
 from podium.services.matches.match_views import Update
+from podium.services.matches.match_writer import MatchWriter
+from podium.services.push.feeds import Feeds
 from podium.services.push.inbox import MatchNotice
+from podium.services.push.listeners import Listeners
+from podium.services.push.news import News
+from podium.services.push.presence import Presence
 from podium.services.push.results import ResultNotice
 from podium.services.push.watching import Push, Watch, pushes
 from podium.services.refusals import Unauthorized
+from podium.services.storage.ledger import Ledger
 
 
 class StreamQuery(TicketQuery, frozen=True):
@@ -41,15 +53,22 @@ class ResultsQuery(NewsQuery, frozen=True):
     game: Id | None = None
 
 
-@route(
-    "GET",
-    "/v1/matches/{match_id}/stream",
-    "stream",
-    reply=Update,
+@get(
+    "/v1/matches/{match_id:str}/stream",
+    guards=[VIEWER],
     media_type=EVENT_STREAM,
+    each=Update,
     also=[204, 409],
 )
-async def stream_match(call: Call, match_id: str, query: StreamQuery) -> Reply:
+async def stream_match(
+    request: ApiRequest,
+    match_id: FromPath[str],
+    params: Params[StreamQuery],
+    store: Part[MatchStore],
+    listeners: Part[Listeners],
+    feeds: Part[Feeds],
+    presence: Part[Presence],
+) -> Reply:
     """A match's entries as Server-Sent Events.
 
     Each message is an `update` whose id is the entry's seq. A new stream opens with the present;
@@ -58,14 +77,20 @@ async def stream_match(call: Call, match_id: str, query: StreamQuery) -> Reply:
     with the data `{"connected": [seats]}`. The WebSocket `/v1/matches/{match_id}/socket` takes the
     same parameters and sends the same messages, and takes actions too.
     """
-    watch = await watch_for(call, match_id, query)
+    watch = await watch_for(request, store, match_id, params)
     if watch.nothing_left:
         return Reply(status=204)
-    return EventStream(call, _events(pushes(call.node.feeds, call.node.presence, watch)))
+    return EventStream(listeners, request.user, _events(pushes(feeds, presence, watch)))
 
 
-@route("GET", "/v1/me/stream", "stream", reply=MatchNotice, media_type=EVENT_STREAM)
-async def stream_my_matches(call: Call, query: MyNewsQuery) -> Reply:
+@get("/v1/me/stream", guards=[VIEWER], media_type=EVENT_STREAM, each=MatchNotice)
+async def stream_my_matches(
+    request: ApiRequest,
+    params: Params[MyNewsQuery],
+    ledger: Part[Ledger],
+    news: Part[News],
+    listeners: Part[Listeners],
+) -> Reply:
     """Your open challenges and turns, then new ones, as Server-Sent Events.
 
     Needs a token or a ticket. `challenge`: you are invited. `turn`: you are to act. `started`: a
@@ -74,34 +99,48 @@ async def stream_my_matches(call: Call, query: MyNewsQuery) -> Reply:
     or closed since then. With `championships=true` there are also `championship` events, each with
     the data `{"championship"}`, for those that you made, have entered or are invited to.
     """
-    if call.viewer is None:
+    if request.viewer is None:
         raise Unauthorized("This stream needs `Authorization: Bearer <token>`, or a `ticket`.")
-    after = await _position_to_resume(call, query)
-    news = call.node.news.inboxes.follow(call.viewer, after, query.championships)
-    return EventStream(call, _events(news, after))
+    after = await _position_to_resume(request, ledger, params)
+    pushes = news.inboxes.follow(request.viewer, after, params.championships)
+    return EventStream(listeners, request.user, _events(pushes, after))
 
 
-@route("GET", "/v1/results/stream", "stream", reply=ResultNotice, media_type=EVENT_STREAM)
-async def stream_results(call: Call, query: ResultsQuery) -> Reply:
+@get("/v1/results/stream", guards=[VIEWER], media_type=EVENT_STREAM, each=ResultNotice)
+async def stream_results(
+    request: ApiRequest,
+    params: Params[ResultsQuery],
+    writer: Part[MatchWriter],
+    ledger: Part[Ledger],
+    listeners: Part[Listeners],
+    news: Part[News],
+) -> Reply:
     """Every match as it finishes, with what it changed in the chart, as Server-Sent Events.
 
     Each message is a `result`. With `Last-Event-ID` or `after` it sends every later one, once and
     in order.
     """
-    if query.game:
-        call.node.writer.edition_of(query.game)
-    after = await _position_to_resume(call, query)
-    return EventStream(call, _events(call.node.news.results.follow(after, query.game), after))
+    if params.game:
+        writer.edition_of(params.game)
+    after = await _position_to_resume(request, ledger, params)
+    return EventStream(
+        listeners, request.user, _events(news.results.follow(after, params.game), after)
+    )
 
 
-async def watch_for(call: Call, match_id: str, query: StreamQuery) -> Watch:
-    after = last_event_id(call, query.after)
-    present = await call.node.store.current(match_id)
-    return Watch(present, call.viewer, after, query.seat, query.presence)
+async def watch_for(
+    connection: ASGIConnection[Any, Visitor, Any, Any],
+    store: MatchStore,
+    match_id: str,
+    params: StreamQuery,
+) -> Watch:
+    after = last_event_id(connection.headers, params.after)
+    present = await store.current(match_id)
+    return Watch(present, connection.user.viewer, after, params.seat, params.presence)
 
 
-def last_event_id(call: Call, fallback: int | None) -> int | None:
-    given = call.headers.get("last-event-id")
+def last_event_id(headers: Headers, fallback: int | None) -> int | None:
+    given = headers.get("last-event-id")
     if not given:
         return fallback
     if not (given.isascii() and given.isdigit() and len(given) < 16):
@@ -109,8 +148,8 @@ def last_event_id(call: Call, fallback: int | None) -> int | None:
     return int(given)
 
 
-async def _position_to_resume(call: Call, query: NewsQuery) -> int:
-    after, last = last_event_id(call, query.after), await call.node.ledger.last_position()
+async def _position_to_resume(request: ApiRequest, ledger: Ledger, params: NewsQuery) -> int:
+    after, last = last_event_id(request.headers, params.after), await ledger.last_position()
     if after is not None and after > last:
         raise Malformed(f"The stream can resume after position {last} at the latest.")
     return last if after is None else after
@@ -121,7 +160,12 @@ async def _events(
 ) -> AsyncGenerator[bytes]:
     async with aclosing(source):
         if first_id is not None:
-            # No event, but a browser that is cut off before the first one then resumes from here.
+            # This is no event. A browser that is cut off before the first one resumes from here.
             yield b"id: %d\n\n" % first_id
         async for push in source:
             yield message(push.event, push.data, push.id)
+
+
+router = Router(
+    "/", tags=["streams"], route_handlers=[stream_match, stream_my_matches, stream_results]
+)

@@ -5,8 +5,11 @@ from functools import cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 
-from podium.api.endpoint import Call, route
-from podium.api.replies import Reply, with_etag
+from litestar import Response, Router, get
+from litestar.params import FromPath
+
+from podium.api.replies import with_etag
+from podium.api.requests import ApiRequest
 from podium.domain.refusals import NotFound
 
 # The map asks the one outside host for tiles only once a visitor turns them on.
@@ -24,31 +27,32 @@ _MEDIA_TYPES = {
     "html": "text/html",
     "css": "text/css",
     "js": "text/javascript",
-    "svg": "image/svg+xml",
+    "svg": "image/svg+xml; charset=utf-8",
 }
 
 
-@route("GET", "/", documented=False)
-async def web_page(call: Call) -> Reply:
-    return _serve(call, "index.html")
+@get("/")
+async def web_page(request: ApiRequest) -> Response[bytes]:
+    return _serve(request, "index.html")
 
 
-@route("GET", "/web/{name}", documented=False)
-async def web_file(call: Call, name: str) -> Reply:
-    return _serve(call, name)
+@get("/web/{name:str}")
+async def web_file(request: ApiRequest, name: FromPath[str]) -> Response[bytes]:
+    return _serve(request, name)
 
 
-@route("GET", "/web/{name}/{inner}", documented=False)
-async def web_inner_file(call: Call, name: str, inner: str) -> Reply:
-    return _serve(call, f"{name}/{inner}")
+@get("/web/{name:str}/{inner:str}")
+async def web_inner_file(
+    request: ApiRequest, name: FromPath[str], inner: FromPath[str]
+) -> Response[bytes]:
+    return _serve(request, f"{name}/{inner}")
 
 
-def _serve(call: Call, path: str) -> Reply:
+def _serve(request: ApiRequest, path: str) -> Response[bytes]:
     file, media_type = _catalogue().get(path), _MEDIA_TYPES.get(path.rpartition(".")[2])
     if file is None or media_type is None:
         raise NotFound("There is no such file.")
-    held = call.headers.get("if-none-match")
-    return with_etag(file.read_bytes(), held, f"{media_type}; charset=utf-8", _HEADERS)
+    return with_etag(request, file.read_bytes(), media_type, _HEADERS)
 
 
 @cache
@@ -63,3 +67,6 @@ def _walk(folder: Traversable, prefix: str) -> Iterator[tuple[str, Traversable]]
             yield from _walk(item, f"{prefix}{item.name}/")
         else:
             yield prefix + item.name, item
+
+
+router = Router("/", include_in_schema=False, route_handlers=[web_page, web_file, web_inner_file])

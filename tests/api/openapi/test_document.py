@@ -5,7 +5,7 @@ from dataclasses import replace
 import msgspec
 import pytest
 
-from podium.api.app import all_endpoints
+from podium.api.app import ROUTERS
 from podium.api.openapi import openapi_document
 from podium.api.openapi.references import nodes
 from podium.domain.registry import BUILT_IN
@@ -27,7 +27,7 @@ def schemas(document):
 
 
 def with_games(*editions):
-    return openapi_document(all_endpoints(), checked_registry([*BUILT_IN, *editions]))
+    return openapi_document(ROUTERS, checked_registry([*BUILT_IN, *editions]))
 
 
 def pig_with(**schemas):

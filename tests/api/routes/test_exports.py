@@ -1,9 +1,9 @@
 import asyncio
 import json
-from types import SimpleNamespace
 
 import pytest
 
+from podium.api.access import Visitor
 from podium.api.ndjson import JsonLines
 from podium.domain.audit import verify_export
 from podium.domain.registry import BUILT_IN, Registry
@@ -131,8 +131,8 @@ class Wire:
             self.chunks.append((json.loads(message["body"]), message["more_body"]))
 
     async def serve(self, once_full=None):
-        call = SimpleNamespace(node=SimpleNamespace(listeners=self), caller=None, address="")
-        reply = asyncio.create_task(JsonLines(call, self.numbers())({}, self.receive, self.send))
+        lines = JsonLines(listeners=self, visitor=Visitor(address=""), values=self.numbers())
+        reply = asyncio.create_task(lines({}, self.receive, self.send))
         if once_full:
             await self.full.wait()
             once_full(self)
