@@ -26,6 +26,8 @@ _FIRST_PAUSE = timedelta(seconds=1)
 # A request that was under way can still seat the player, so we look again at doubling intervals.
 _WATCH = timedelta(hours=1)
 
+RECENTLY_ERASED = "select player from erasures"
+
 
 class _NothingLeft(NotNow):
     def __init__(self) -> None:

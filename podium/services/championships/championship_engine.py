@@ -14,13 +14,14 @@ from podium.domain.ledger.instants import later
 from podium.domain.matches.commands import Resign
 from podium.domain.refusals import NotNow
 from podium.projections.championships import NEEDED_PLAYERS, WITH_A_MATCH_TO_SCORE
+from podium.services.accounts.erasure import RECENTLY_ERASED
 from podium.services.championships.championship_writer import ChampionshipWriter
 from podium.services.clock import now, stamp
 from podium.services.matches.match_store import MatchStore
 from podium.services.matches.match_writer import MatchWriter
 from podium.services.runtime.background import repeat
 from podium.services.runtime.database import Database
-from podium.services.storage.due_work import schedule
+from podium.services.storage.due_work import SCHEDULED, schedule
 from podium.services.storage.follower import Follower
 from podium.services.storage.ledger import Conflict
 
@@ -32,9 +33,10 @@ _QUIET_SECONDS = 2
 _CALLED_FOR = (
     "select $1 || championship from ("
     f"  {WITH_A_MATCH_TO_SCORE}"
-    f"  union select championship from erasures join ({NEEDED_PLAYERS}) needed using (player)"
+    f"  union select championship from ({NEEDED_PLAYERS}) needed"
+    f"  join ({RECENTLY_ERASED}) erased using (player)"
     ") called where not exists ("
-    "  select from due_work where subject = $1 || championship and due_at <= $2)"
+    f"  select from ({SCHEDULED}) work where subject = $1 || championship and due_at <= $2)"
 )
 
 

@@ -28,6 +28,8 @@ _LEASE = timedelta(seconds=5)
 _LONGEST_BACKOFF_SECONDS = 60
 _MAX_LEFT_TO_OTHERS = 1000
 
+SCHEDULED = "select subject, due_at from due_work"
+
 
 async def schedule(connection: Connection, subject: str, due_at: datetime) -> None:
     """Schedules work that no entry calls for. A `Write` carries its own."""
