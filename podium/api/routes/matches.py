@@ -9,6 +9,7 @@ from litestar.params import FromPath, JSONBody
 from msgspec import Meta
 
 from podium.api.access import Needs
+from podium.api.busy_route import BusyRoute
 from podium.api.parsing import PageQuery
 from podium.api.requests import ApiRequest, Params, Part
 from podium.domain.matches.commands import Command, Status
@@ -114,7 +115,9 @@ async def list_matches(
     return await reader.list(wanted, params.cursor, params.limit)
 
 
-@post(f"{MATCH}/actions", guards=[Needs("play")], status_code=200, also=[409])
+@BusyRoute(
+    f"{MATCH}/actions", http_method="POST", guards=[Needs("play")], status_code=200, also=[409]
+)
 async def act(
     request: ApiRequest, match_id: FromPath[str], data: JSONBody[NewAction], play: Part[Play]
 ) -> MatchView:
