@@ -134,9 +134,8 @@ def test_an_erased_entrant_stalls_nothing(node, ada, bea):
     cup = await_end(ada, running)
     assert points(cup) == {0: 4, 1: 0}
     assert (cup["entrants"][1]["name"], cup["entrants"][1]["withdrawn"]) == (None, True)
-    assert [await_end(ada, each)["reason"] for each in (invited, created)] == [
-        *("declined", "called_off")
-    ]
+    assert await_end(ada, invited)["reason"] == "declined"
+    assert await_end(ada, created)["reason"] == "called_off"
     await_cup(ada, joined, lambda now: now["entrants"][1]["type"] == "open")
     assert bea.name not in ada.get(path_of(running, "export")).text
 

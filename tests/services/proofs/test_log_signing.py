@@ -52,7 +52,9 @@ def store_grants(url, player, count):
         url,
         "insert into entries select (select count(*) from entries) + n, $1, n,"
         " sha256(n::text::bytea), $2, null, true from generate_series(1, $3) n",
-        *(f"player:{player}", GRANT, count),
+        f"player:{player}",
+        GRANT,
+        count,
     )
 
 
