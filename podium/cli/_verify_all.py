@@ -27,13 +27,14 @@ _SERVER = re.compile(r"(https?://[^\s?#]{1,2000}?)(?:/v1)?/*", re.IGNORECASE)
 
 
 def verify_server(
-    source: str, key: VerifierKey | None, state_dir: Path | None, as_json: bool
+    source: str, key: VerifierKey | None, state_dir: Path | None, as_json: bool, cores: int
 ) -> None:
     url = _server_url(source)
 
     async def run(saved: SavedAudits | None, progress: Progress) -> ServerVerdict:
         async with httpx.AsyncClient() as client:
-            return await audit_server(Remote(client, url), installed_games(), key, saved, progress)
+            remote, games = Remote(client, url), installed_games()
+            return await audit_server(remote, games, key, saved, progress, cores)
 
     try:
         with ExitStack() as stack:

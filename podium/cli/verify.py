@@ -19,6 +19,8 @@ from podium.system.garbage import collect_garbage_less_often
 from podium.system.installed import installed_games
 
 MAX_KEY_FILE_BYTES = 4096
+# Windows allows a pool no more processes than this.
+MAX_CORES = 61
 _RECEIPT = re.compile(r"([1-9][0-9]{0,14}):([0-9a-fA-F]{64})")
 
 
@@ -71,6 +73,11 @@ def _receipts(
     type=click.Path(path_type=Path),
     help="With --all: keep the checkpoint here, hold the log to it, and replay only what is new.",
 )
+@click.option(
+    "--cores",
+    type=click.IntRange(1, MAX_CORES),
+    help="With --all: replay matches on this many cores. The default is all of them.",
+)
 def command(
     source: str,
     as_json: bool,
@@ -78,6 +85,7 @@ def command(
     receipts: list[Receipt],
     whole_server: bool,
     state_dir: Path | None,
+    cores: int | None,
 ) -> None:
     """Check an exported match, collection or championship, taking no server's word for it.
 
@@ -92,10 +100,11 @@ def command(
         # Loading an HTTP client takes longer than checking most files.
         from podium.cli._verify_all import verify_server
 
-        verify_server(source, key, state_dir and state_dir.expanduser(), as_json)
+        cores = cores or min(os.cpu_count() or 1, MAX_CORES)
+        verify_server(source, key, state_dir and state_dir.expanduser(), as_json, cores)
         return
-    if state_dir:
-        raise click.UsageError("--state-dir is for --all.")
+    if state_dir or cores:
+        raise click.UsageError(f"{'--state-dir' if state_dir else '--cores'} is for --all.")
     try:
         report = verify_export(read_export(source), installed_games(), key, receipts)
     except Refusal as refusal:

@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from podium.cli import main
-from podium.client.server_audit import remote
+from podium.client.server_audit import remote, replays
 from podium.client.server_audit.run import audit_server
 from podium.client.server_audit.saved import SavedAudits
 from podium.domain.audit import verify_export
@@ -345,6 +345,17 @@ def test_a_collection_is_shown_as_it_was_granted(installation, change, reason):
 
     found = [(fault.check, fault.reason) for fault in asyncio.run(audit()).failures]
     assert any(c == "cards" and reason in said for c, said in found) if reason else not found
+
+
+def test_other_processes_give_the_same_report_as_one(world, monkeypatch):
+    meddle(world.service.database_url, FORGET.format(world.resigned["id"]))
+    meddle(world.service.database_url, "update content set body = replace(body, 'Ponte', 'Bridge')")
+    alone = verdict(world.url, "--cores", 1)
+    assert (alone["replayed"], alone["failure_count"] > 2) == (3, True)
+    monkeypatch.setattr(replays, "ALONE_SECONDS", 0)
+    # A spawned process imports the module afresh, so only there can an export be verified.
+    monkeypatch.setattr(replays, "verify_export", None)
+    assert verdict(world.url, "--cores", 2) == alone
 
 
 def test_another_key_than_yours_is_caught(world):

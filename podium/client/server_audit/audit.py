@@ -5,16 +5,16 @@ calls `catch_up`: all that was logged before must be shown, and all that is show
 """
 
 from collections import Counter
-from collections.abc import Awaitable, Callable, Collection
-from typing import Annotated, Any, TypeVar
+from collections.abc import Awaitable, Callable, Collection, Mapping
+from contextlib import aclosing
+from typing import Annotated, TypeVar
 
 import msgspec
 
-from podium.client.exports import MAX_EXPORT_BYTES
 from podium.client.server_audit.history import History, Logged, ProvedCollection, ProvedMatch
 from podium.client.server_audit.remote import PAGE, BadReply, NoVerdict, Remote, for_each
+from podium.client.server_audit.replays import NotReplayed, Replayed, Replays
 from podium.client.server_audit.verdict import MAX_LISTED_FAULTS, ServerFault
-from podium.domain.audit import Report, Unreadable, verify_export
 from podium.domain.audit.chain import Hash
 from podium.domain.ledger.entry import match_stream, player_stream, stream_id
 from podium.domain.log.leaves import Leaf
@@ -48,7 +48,12 @@ class _Hashes(msgspec.Struct):
 
 class ServerAudit:
     def __init__(
-        self, remote: Remote, history: History, registry: Registry, progress: Progress
+        self,
+        remote: Remote,
+        history: History,
+        registry: Registry,
+        progress: Progress,
+        replays: Replays,
     ) -> None:
         self.remote = remote
         self.history = history
@@ -63,6 +68,7 @@ class ServerAudit:
         # Checks pass this as `min_position`, so that a list that lags is waited for and not blamed.
         self.position: int | None = None
         self._progress = progress
+        self._replays = replays
         self._unlogged_grants: list[Leaf] = []
 
     def fault(self, check: str, stream: str | None, reason: str, seq: int | None = None) -> None:
@@ -101,8 +107,13 @@ class ServerAudit:
                 self._take_match_leaf(logged, endings)
         for leaf in shown_grants:
             self._demand_grant(leaf)
-        await self.each("Collections", sorted(collectors), self._prove_collection)
-        await self.each("Matches", endings.values(), self._prove_match)
+        # We demand no signed proof of a collection, because its last grant may be too new to have
+        # one. Comparing the leaves binds the export to the log instead.
+        streams = {player_stream(player): player for player in sorted(collectors)}
+        path = "/v1/players/{}/collection/export"
+        await self._replay("collections", path, None, streams, self._prove_collection)
+        ends = {match_stream(match_id): pair for match_id, pair in endings.items()}
+        await self._replay("matches", "/v1/matches/{}/export", self.key, ends, self._prove_match)
         if (new or self.position is None) and (latest := self.history.latest_match()):
             await self._note_position(latest)
 
@@ -162,26 +173,20 @@ class ServerAudit:
             what = "two endings" if ended else "an ending and no start"
             self._disprove("matches", leaf.stream, f"The log gives it {what}.", leaf.seq)
 
-    async def _prove_match(self, ends: tuple[Logged, Logged]) -> None:
+    def _prove_match(self, ends: tuple[Logged, Logged], replayed: Replayed) -> None:
         start, end = ends
-        stream = end.leaf.stream
-        path = f"/v1/matches/{stream_id(stream)}/export"
-        if (found := await self._verified("matches", stream, path, self.key)) is None:
-            return
-        export, report = found
+        stream, report = end.leaf.stream, replayed.report
         if report.leaves != (start.leaf.text, end.leaf.text):
             reason = "Its export does not have the start and the ending that the log recorded."
             self._disprove("matches", stream, reason)
             return
-        for player, pool in export.get("collections", {}).items():
-            last = pool["entries"][-1]
-            grant = Leaf("granted", player_stream(player), last["seq"], last["hash"])
+        for grant in replayed.grants:
             if (logged := self._demand_grant(grant)) and logged.index > start.index:
                 reason = (
                     f"Its pool has grant {grant.seq} of {grant.stream}, logged after its start."
                 )
                 self.fault("matches", stream, reason)
-        match, at = report.match, export["entries"][-1]["at"]
+        match, at = report.match, replayed.last_at
         assert match is not None
         assert match.result is not None
         self.history.finished[stream_id(stream)] = ProvedMatch(
@@ -197,14 +202,9 @@ class ServerAudit:
             absent=match.absent,
         )
 
-    async def _prove_collection(self, player: str) -> None:
+    def _prove_collection(self, player: str, replayed: Replayed) -> None:
         stream, collection = player_stream(player), self.history.collections[player]
-        # We demand no signed proof, because the last grant may be too new to have one. Comparing
-        # the leaves binds the export to the log instead.
-        path = f"/v1/players/{player}/collection/export"
-        if (found := await self._verified("collections", stream, path, None)) is None:
-            return
-        report, logged = found[1], tuple(grant.leaf.text for grant in collection.grants)
+        report, logged = replayed.report, tuple(grant.leaf.text for grant in collection.grants)
         if report.leaves[: len(logged)] != logged:
             reason = "Its export does not have the grants that the log recorded."
             self._disprove("collections", stream, reason)
@@ -212,25 +212,32 @@ class ServerAudit:
         self._unlogged_grants += map(Leaf.parse, report.leaves[len(logged) :])
         collection.cards = tuple(card for card in report.cards or () if card.seq <= len(logged))
 
-    async def _verified(
-        self, check: str, stream: str, path: str, key: VerifierKey | None
-    ) -> tuple[Any, Report] | None:
-        try:
-            export = await self.remote.document(path, MAX_EXPORT_BYTES)
-            report = verify_export(export, self.registry, key)
-        except BadReply as reply:
-            self._disprove(check, stream, lost(reply))
-            return None
-        except Unreadable as refusal:
-            self.unproved.add(stream)
-            self.undecided = f"{stream} could not be judged. {refusal.detail}"
-            return None
-        self.replayed[check] += 1
-        if failure := report.failure:
-            self.unproved.add(stream)
-            self.fault(check, failure.stream, failure.reason, failure.seq)
-            return None
-        return export, report
+    async def _replay(
+        self,
+        check: str,
+        path: str,
+        key: VerifierKey | None,
+        streams: Mapping[str, T],
+        prove: Callable[[T, Replayed], None],
+    ) -> None:
+        """`prove` is given each stream's value, with its export's outcome if that holds."""
+        paths = (path.format(stream_id(stream)) for stream in streams)
+        async with aclosing(self._replays.of(paths, key)) as outcomes:
+            for done, (stream, value) in enumerate(streams.items(), 1):
+                match await anext(outcomes):
+                    case NotReplayed("lost", detail):
+                        self._disprove(check, stream, detail)
+                    case NotReplayed(_, detail):
+                        self.unproved.add(stream)
+                        self.undecided = f"{stream} could not be judged. {detail}"
+                    case Replayed(report) as replayed:
+                        self.replayed[check] += 1
+                        if failure := report.failure:
+                            self.unproved.add(stream)
+                            self.fault(check, failure.stream, failure.reason, failure.seq)
+                        else:
+                            prove(value, replayed)
+                self._progress(check.capitalize(), done, len(streams))
 
     def _demand_grant(self, leaf: Leaf) -> Logged | None:
         collection = self.history.collections.get(stream_id(leaf.stream))
@@ -252,9 +259,3 @@ class ServerAudit:
                 # The check of running matches says what is wrong with it.
                 return
             self.position = shown.position
-
-
-def lost(reply: BadReply) -> str:
-    if reply.status == 404:
-        return "It is in the log, and has vanished from the server."
-    return f"It is in the log, and the server cannot show it: {reply.detail}"

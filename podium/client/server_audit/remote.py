@@ -18,8 +18,8 @@ MAX_TEXT_BYTES = 64 * 1024
 # A busy server may make one request wait this long in all.
 PATIENCE_SECONDS = 150
 PAGE = 1000
+AT_ONCE = 4
 
-_AT_ONCE = 4
 _BUSY = (429, 502, 503, 504)
 _RECONNECTIONS = 3
 
@@ -51,6 +51,9 @@ class Remote:
 
     async def text(self, path: str, **params: object) -> str:
         return (await self._get(path, params, MAX_TEXT_BYTES)).decode(errors="replace")
+
+    async def body(self, path: str, max_bytes: int) -> bytes:
+        return await self._get(path, {}, max_bytes)
 
     async def document(self, path: str, max_bytes: int, **params: object) -> Any:
         try:
@@ -127,7 +130,7 @@ async def for_each(items: Iterable[T], work: Callable[[T], Awaitable[None]]) -> 
 
     try:
         async with asyncio.TaskGroup() as group:
-            for _ in range(_AT_ONCE):
+            for _ in range(AT_ONCE):
                 group.create_task(take())
     except ExceptionGroup as failures:
         raise failures.exceptions[0] from None

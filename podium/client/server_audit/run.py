@@ -9,6 +9,7 @@ from podium.client.server_audit.history import History
 from podium.client.server_audit.lists import check_lists
 from podium.client.server_audit.players import check_cards, check_podiums
 from podium.client.server_audit.remote import BadReply, NoVerdict, Remote
+from podium.client.server_audit.replays import Replays
 from podium.client.server_audit.running import check_running
 from podium.client.server_audit.saved import SavedAudits
 from podium.client.server_audit.verdict import ServerCheck, ServerVerdict
@@ -34,12 +35,14 @@ async def audit_server(
     pinned: VerifierKey | None = None,
     saved: SavedAudits | None = None,
     progress: Progress = lambda what, done, total: None,
+    cores: int = 1,
 ) -> ServerVerdict:
     """An audit that cannot begin raises `NoVerdict`. Only one that passes is saved."""
     served = await _served_key(remote)
     expected = pinned or (saved.key_at(remote.url) if saved else None)
     history = (saved.history_of(served) if saved else None) or History(key=served.text)
-    audit, previous_size = ServerAudit(remote, history, registry, progress), history.size
+    replays = Replays(remote, registry, cores)
+    audit, previous_size = ServerAudit(remote, history, registry, progress, replays), history.size
     held: dict[str, str] = {}
     unfinished = None
     try:
@@ -57,6 +60,8 @@ async def audit_server(
         audit.fault("log", None, str(error))
     except NoVerdict as error:
         unfinished = str(error)
+    finally:
+        replays.close()
     held |= {name: f"{counted(n, 'fault')}." for name, n in audit.fault_counts.items()}
     unfinished = unfinished or audit.undecided
     ok = not audit.faults and unfinished is None

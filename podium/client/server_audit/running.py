@@ -2,9 +2,10 @@
 
 import msgspec
 
-from podium.client.server_audit.audit import ServerAudit, ShownMatch, lost
+from podium.client.server_audit.audit import ServerAudit, ShownMatch
 from podium.client.server_audit.history import Logged
 from podium.client.server_audit.remote import BadReply
+from podium.client.server_audit.replays import lost
 from podium.domain.audit.findings import counted
 from podium.domain.ledger.entry import stream_id
 

@@ -11,9 +11,9 @@ from podium.domain.matches.chance import SeededChance
 from podium.domain.matches.commands import MatchCreated
 from podium.domain.matches.game import Setup, Turn
 from podium.domain.matches.match import Match
-from podium.services.runtime.side_processes import SideProcesses
 from podium.services.storage.content_store import ContentStore
 from podium.system.installed import installed_games
+from podium.system.side_processes import SideProcesses
 
 HEAVY_LEVELS = ("strong",)
 

@@ -10,8 +10,8 @@ from podium.domain.audit import Report, Unreadable, verify_export
 from podium.domain.matches.export import CollectionExport, MatchExport
 from podium.domain.refusals import NotNow
 from podium.services.refusals import Unavailable
-from podium.services.runtime.side_processes import SideProcesses
 from podium.system.installed import installed_games
+from podium.system.side_processes import SideProcesses
 
 MAX_WAITING = 32
 
