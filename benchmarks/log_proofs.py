@@ -39,7 +39,7 @@ async def timed(connection: Connection, plans: Sequence[Plan]) -> tuple[list[lis
     proofs, seconds = [], []
     for plan in plans:
         started = perf_counter()
-        proof = await log_tree.prove(connection, plan)
+        proof = await log_tree.FIRST.prove(connection, plan)
         seconds.append(perf_counter() - started)
         proofs.append([bytes.fromhex(node) for node in proof])
     rows = max(len(plan.subtrees) for plan in plans)
@@ -53,15 +53,15 @@ async def measure(url: str) -> None:
         for size in SIZES:
             for start in range(stored, size, BATCH):
                 batch = [log_tree.PlacedLeaf(leaf(n), n, "") for n in range(start, start + BATCH)]
-                await log_tree.append(connection, start, batch)
-            stored, root = size, await log_tree.root(connection, size)
+                await log_tree.FIRST.append(connection, start, batch)
+            stored, root = size, await log_tree.FIRST.root(connection, size)
             picks = [luck.randrange(1, size) for _ in range(PROOFS)]
             proofs, inclusion = await timed(connection, [inclusion_plan(n, size) for n in picks])
             for n, proof in zip(picks, proofs, strict=True):
                 assert is_included(leaf(n).text.encode(), n, size, root, proof)
             proofs, extension = await timed(connection, [consistency_plan(n, size) for n in picks])
             for n, proof in zip(picks, proofs, strict=True):
-                assert is_consistent(n, await log_tree.root(connection, n), size, root, proof)
+                assert is_consistent(n, await log_tree.FIRST.root(connection, n), size, root, proof)
             print(f"{size:>9,} leaves: inclusion {inclusion}; consistency {extension}", flush=True)
 
 

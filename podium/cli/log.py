@@ -11,14 +11,14 @@ from podium.cli._service import data_dir_option, settings_for
 from podium.projections.projection import Connection
 from podium.services.local.errors import LaunchError
 from podium.services.local.servers import LocalServers, running_urls
-from podium.services.proofs import log_signing, log_tree
+from podium.services.proofs import log_signing
 from podium.services.proofs.log_keys import KeyFolder
-from podium.services.proofs.log_tree import LogState
+from podium.services.proofs.log_tree import TREES, LogState
 from podium.services.runtime.database import migrate, patient_connection
 from podium.services.settings import Settings
 from podium.services.storage.installation import installation_id
 
-_Step = Callable[[Connection, KeyFolder], Awaitable[LogState]]
+_Step = Callable[[Connection, KeyFolder], Awaitable[list[LogState]]]
 
 
 @click.group()
@@ -29,13 +29,11 @@ def command() -> None:
 @command.command()
 @data_dir_option
 def status(data_dir: Path | None) -> None:
-    """Show the log's key and size, and where the key is kept. Exits 1 if the log cannot go on."""
-    if settings_for(data_dir).log_signing == "on":
-        state = _run(data_dir, log_signing.state_seen_from)
-    else:
-        state = _run(data_dir, lambda connection, folder: log_tree.read_state(connection))
-    if state.stopped:
-        raise click.ClickException(state.stopped)
+    """Show the logs' key and sizes, and where the key is kept. Exits 1 if a log cannot go on."""
+    signs = settings_for(data_dir).log_signing == "on"
+    for state in _run(data_dir, _seen_from if signs else _stored):
+        if state.stopped:
+            raise click.ClickException(state.stopped)
 
 
 @command.command("start-new")
@@ -53,14 +51,27 @@ def start_new(data_dir: Path | None, yes: bool) -> None:
             " and this cannot be undone. Start a new log?",
             abort=True,
         )
-    _run(data_dir, log_signing.start_new_log)
+    _run(data_dir, _start_new)
     click.echo("A new log has begun. Publish its key, and back up its folder.")
 
 
-def _run(data_dir: Path | None, step: _Step) -> LogState:
+async def _stored(connection: Connection, folder: KeyFolder) -> list[LogState]:
+    return [await tree.read_state(connection) for tree in TREES]
+
+
+async def _seen_from(connection: Connection, folder: KeyFolder) -> list[LogState]:
+    return [await log_signing.state_seen_from(connection, folder, tree) for tree in TREES]
+
+
+async def _start_new(connection: Connection, folder: KeyFolder) -> list[LogState]:
+    await log_signing.start_new_log(connection, folder)
+    return await _stored(connection, folder)
+
+
+def _run(data_dir: Path | None, step: _Step) -> list[LogState]:
     settings = settings_for(data_dir)
 
-    async def run(url: str) -> tuple[LogState, KeyFolder]:
+    async def run(url: str) -> tuple[list[LogState], KeyFolder]:
         await migrate(url)
         async with patient_connection(url) as connection, connection.transaction():
             installation = await installation_id(connection)
@@ -69,13 +80,14 @@ def _run(data_dir: Path | None, step: _Step) -> LogState:
 
     try:
         with _database_url(settings) as url:
-            state, folder = asyncio.run(run(url))
+            (state, records), folder = asyncio.run(run(url))
     except LaunchError as error:
         raise click.ClickException(str(error)) from error
     click.echo(f"Key      {state.key or 'none yet'}")
     click.echo(f"Leaves   {state.size}, of which {state.signed_size} are signed")
+    click.echo(f"Records  {records.size}, of which {records.signed_size} are signed")
     click.echo(f"Folder   {folder.path}")
-    return state
+    return [state, records]
 
 
 @contextmanager

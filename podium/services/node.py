@@ -37,6 +37,7 @@ from podium.services.matches.match_writer import MatchWriter
 from podium.services.matches.thinker import Thinker
 from podium.services.matches.uptime import Uptime
 from podium.services.proofs.exports import Exports
+from podium.services.proofs.log_tree import RECORDS
 from podium.services.proofs.public_log import PublicLog
 from podium.services.push.championship_news import ChampionshipNews
 from podium.services.push.feeds import Feeds
@@ -108,6 +109,7 @@ class Node:
     news: News
 
     public_log: PublicLog
+    records_log: PublicLog
     exports: Exports
 
 
@@ -120,6 +122,7 @@ def build_node(
     content = ContentStore(database)
     follower = Follower(database, PROJECTIONS)
     public_log = PublicLog(database, settings)
+    records_log = PublicLog(database, settings, RECORDS)
 
     players = Players(database)
     names = RecentNames(database, players)
@@ -197,6 +200,7 @@ def build_node(
         presence=Presence(database),
         news=News(inboxes, Results(database, follower, reader)),
         public_log=public_log,
+        records_log=records_log,
         exports=Exports(database, ledger, follower, registry, public_log),
     )
 
@@ -211,6 +215,7 @@ def background_loops(node: Node) -> dict[str, Loop]:
         "due work": node.due_work.run,
         "championships": node.championship_engine.run,
         "public log": node.public_log.run,
+        "log of records": node.records_log.run,
         "names": node.recent_names.run,
         "feeds": node.feeds.run,
         "listeners": node.listeners.run,
@@ -237,6 +242,7 @@ async def running_node(settings: Settings) -> AsyncIterator[Node]:
         await node.content.install_seeds(node.registry)
         await node.follower.prepare()
         await node.public_log.prepare()
+        await node.records_log.prepare()
         # A frozen node may hold the ledger's lock. No clock fires before a beat has passed it.
         with suppress(Unavailable):
             await node.uptime.beat()

@@ -260,7 +260,7 @@ def add_leaf(world, leaf):
         url = world.service.database_url
         async with patient_connection(url) as connection, connection.transaction():
             size = await connection.fetchval("update log_state set size = size + 1 returning size")
-            await log_tree.append(connection, size - 1, [log_tree.PlacedLeaf(leaf, 1, "")])
+            await log_tree.FIRST.append(connection, size - 1, [log_tree.PlacedLeaf(leaf, 1, "")])
 
     asyncio.run(log_it())
 

@@ -27,7 +27,15 @@ def tables_named_in(code):
         if isinstance(node, ast.JoinedStr | ast.Constant) and node not in docstrings
     ]
     queries = [text for text in texts if isinstance(text, str) and STATEMENT.search(text)]
-    return {name.lower() for query in queries for name in NAMED.findall(query)}
+    # Code that serves several sets of like tables is given their names as `tables=`.
+    given = [
+        name.value
+        for node in nodes
+        if isinstance(node, ast.keyword) and node.arg == "tables"
+        for name in ast.walk(node.value)
+        if isinstance(name, ast.Constant)
+    ]
+    return {*given, *(name.lower() for query in queries for name in NAMED.findall(query))}
 
 
 def test_each_table_has_its_sql_in_one_module():

@@ -63,10 +63,9 @@ def undoing(service):
     schema, url = f"before_{uuid.uuid4().hex}", service.database_url
     public = "select tablename from pg_tables where schemaname = 'public'"
     tables = [row[0] for row in service.sql(public)]
-    [head_file] = service.settings["data_dir"].glob("log/*/last-head")
+    heads = {file: file.read_bytes() for file in service.settings["data_dir"].glob("log/*/last-*")}
     copies = "; ".join(f"create table {schema}.{table} as table {table}" for table in tables)
     meddle(url, f"create schema {schema}; {copies}")
-    head = head_file.read_bytes()
     try:
         yield
     finally:
@@ -76,9 +75,11 @@ def undoing(service):
             for table in tables
         ]
         # With nothing left to sign, no node touches the file before the tables are back.
-        service.nodes[0].client().get("/v1/log/checkpoint?min_position=0")
-        head_file.write_bytes(head)
-        meddle(url, f"lock log_state, checkpoints; {'; '.join(back)}")
+        for log in ("matches", "records"):
+            service.nodes[0].client().get(f"/v1/log/checkpoint?min_position=0&log={log}")
+        for file, head in heads.items():
+            file.write_bytes(head)
+        meddle(url, f"lock log_state, record_state, checkpoints; {'; '.join(back)}")
 
 
 def check_in_somewhere(player, site=0):

@@ -1,4 +1,4 @@
-"""The public log: its key, its signed head, its leaves, and proofs about them."""
+"""The public logs: their keys, signed heads and leaves, and proofs about them."""
 
 from typing import Annotated
 
@@ -7,6 +7,7 @@ from msgspec import Meta, field
 
 from podium.api.parsing import Query
 from podium.api.requests import Params, Part
+from podium.domain.log.records import LogName
 from podium.domain.records import Record
 from podium.services.proofs.public_log import PublicLog
 
@@ -15,17 +16,27 @@ TEXT = "text/plain"
 LeafCount = Annotated[int, Meta(ge=0, le=2**53 - 1)]
 
 
-class LogLeavesQuery(Query, frozen=True):
+class LogQuery(Query, frozen=True, kw_only=True):
+    log: Annotated[
+        LogName,
+        Meta(description="`matches` has starts, endings and grants; `records` has rulings."),
+    ] = "matches"
+
+    def choose(self, public_log: PublicLog, records_log: PublicLog) -> PublicLog:
+        return records_log if self.log == "records" else public_log
+
+
+class LogLeavesQuery(LogQuery, frozen=True):
     start: LeafCount = 0
     limit: Annotated[int, Meta(ge=1, le=1000)] = 1000
 
 
-class InclusionQuery(Query, frozen=True):
+class InclusionQuery(LogQuery, frozen=True):
     index: LeafCount
     size: LeafCount
 
 
-class ConsistencyQuery(Query, frozen=True):
+class ConsistencyQuery(LogQuery, frozen=True):
     old_size: LeafCount = field(name="from")
     new_size: LeafCount = field(name="to")
 
@@ -43,39 +54,55 @@ class LogHashes(Record, frozen=True):
 
 
 @get("/v1/log/key", media_type=TEXT)
-async def get_log_key(public_log: Part[PublicLog]) -> str:
+async def get_log_key(
+    params: Params[LogQuery], public_log: Part[PublicLog], records_log: Part[PublicLog]
+) -> str:
     """The key that verifies the log's checkpoints. Keep it, for `podium verify --key`."""
-    return await public_log.key()
+    return await params.choose(public_log, records_log).key()
 
 
 @get("/v1/log/checkpoint", media_type=TEXT)
-async def get_log_checkpoint(params: Params[Query], public_log: Part[PublicLog]) -> str:
+async def get_log_checkpoint(
+    params: Params[LogQuery], public_log: Part[PublicLog], records_log: Part[PublicLog]
+) -> str:
     """The log's size and root hash, as a signed C2SP checkpoint.
 
     It waits briefly to cover all that has happened. With any `min_position`, even 0, it is
     refused rather than cover less.
     """
-    return await public_log.checkpoint(fresh=params.min_position is not None)
+    return await params.choose(public_log, records_log).checkpoint(
+        fresh=params.min_position is not None
+    )
 
 
 @get("/v1/log/leaves")
-async def list_log_leaves(params: Params[LogLeavesQuery], public_log: Part[PublicLog]) -> LogLeaves:
+async def list_log_leaves(
+    params: Params[LogLeavesQuery], public_log: Part[PublicLog], records_log: Part[PublicLog]
+) -> LogLeaves:
     """Signed leaves, from the index `start` on."""
-    return LogLeaves(await public_log.leaves(params.start, params.limit))
+    return LogLeaves(
+        await params.choose(public_log, records_log).leaves(params.start, params.limit)
+    )
 
 
 @get("/v1/log/inclusion")
-async def prove_inclusion(params: Params[InclusionQuery], public_log: Part[PublicLog]) -> LogHashes:
+async def prove_inclusion(
+    params: Params[InclusionQuery], public_log: Part[PublicLog], records_log: Part[PublicLog]
+) -> LogHashes:
     """The proof that leaf `index` is in the log of `size` leaves."""
-    return LogHashes(await public_log.inclusion(params.index, params.size))
+    return LogHashes(
+        await params.choose(public_log, records_log).inclusion(params.index, params.size)
+    )
 
 
 @get("/v1/log/consistency")
 async def prove_consistency(
-    params: Params[ConsistencyQuery], public_log: Part[PublicLog]
+    params: Params[ConsistencyQuery], public_log: Part[PublicLog], records_log: Part[PublicLog]
 ) -> LogHashes:
     """The proof that the log of `to` leaves begins with the log of `from` leaves."""
-    return LogHashes(await public_log.consistency(params.old_size, params.new_size))
+    return LogHashes(
+        await params.choose(public_log, records_log).consistency(params.old_size, params.new_size)
+    )
 
 
 router = Router(

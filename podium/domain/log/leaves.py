@@ -19,7 +19,7 @@ _MAY_HAVE_LEAVES = re.compile(rb'"type":"(?:match\.started|match\.ended|cards\.g
 
 
 class Leaf(Record, frozen=True):
-    kind: LeafKind
+    kind: str
     stream: str
     seq: int
     hash: str
@@ -34,9 +34,7 @@ class Leaf(Record, frozen=True):
         if parts is None:
             raise Malformed(f"{text!a:.80} is not a leaf of the log.")
         kind, stream, seq, entry_hash = parts.groups()
-        return msgspec.convert(
-            {"kind": kind, "stream": stream, "seq": int(seq), "hash": entry_hash}, cls
-        )
+        return cls(kind, stream, int(seq), entry_hash)
 
 
 class _Event(msgspec.Struct):

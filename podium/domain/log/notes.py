@@ -91,6 +91,10 @@ class Signer:
         self._private = Ed25519PrivateKey.from_private_bytes(secret)
         self.key = VerifierKey(name, self._private.public_key().public_bytes_raw())
 
+    def named(self, name: str) -> "Signer":
+        """The same secret under another name, for a log of another origin."""
+        return Signer(name, self._private.private_bytes_raw())
+
     def sign(self, text: str) -> str:
         if not text.endswith("\n") or _NOT_NOTE_TEXT.search(text):
             raise BadNote("A note's text ends in a newline and has no other control character.")

@@ -50,6 +50,7 @@ class Contents(msgspec.Struct, frozen=True):
     position: int
     log_key: str | None
     log_size: int
+    records_size: int = 0
 
 
 class _Versioned(msgspec.Struct, frozen=True):

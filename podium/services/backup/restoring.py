@@ -8,13 +8,12 @@ from pathlib import Path
 from podium.domain.log.notes import VerifierKey
 from podium.projections.projection import Connection
 from podium.services.backup import programs
-from podium.services.backup.archive import Archive, BackupTrouble
+from podium.services.backup.archive import Archive, BackupTrouble, Contents
 from podium.services.proofs.log_keys import NEW_LOG_COMMAND, KeyFolder, KeyTrouble
 from podium.services.runtime.database import MIGRATION_LOCK, patient_connection
 from podium.services.settings import Settings
 from podium.system.durable_files import taking_turns, write_durably
 
-_HEAD_FILE = "last-head"
 _ELSEWHERE = "Restore into a new database, or with a new --data-dir."
 
 
@@ -39,7 +38,7 @@ async def restore(settings: Settings, archive: Archive) -> str | None:
                 _put_back(folder, archive.key_files, key)
         programs.load(program, url, archive.dump())
         await connection.execute("analyze")
-    return _why_stopped(folder, key, contents.log_size) if key else None
+    return _why_stopped(folder, key, contents) if key else None
 
 
 async def _claim(connection: Connection) -> None:
@@ -70,10 +69,11 @@ def _put_back(folder: KeyFolder, files: dict[str, bytes], key: VerifierKey | Non
             folder.signer_for(key)
         except KeyTrouble:
             _set_aside(folder.key_file)
-        try:
-            folder.last_head(key)
-        except KeyTrouble:
-            _set_aside(folder.path / _HEAD_FILE)
+        for log, head_file in folder.head_files.items():
+            try:
+                folder.last_head(key, log)
+            except KeyTrouble:
+                _set_aside(head_file)
     for name, data in files.items():
         if not (folder.path / name).exists():
             write_durably(folder.path / name, data)
@@ -84,7 +84,7 @@ def _set_aside(path: Path) -> None:
         path.rename(path.with_name(f"{path.name}.before-restore-{secrets.token_hex(4)}"))
 
 
-def _why_stopped(folder: KeyFolder, key: VerifierKey, size: int) -> str | None:
+def _why_stopped(folder: KeyFolder, key: VerifierKey, contents: Contents) -> str | None:
     advice = f"Restore a newer one, or run `{NEW_LOG_COMMAND}`."
     if folder.is_retired(key):
         return f"its key has since been retired. {advice}"
@@ -93,6 +93,12 @@ def _why_stopped(folder: KeyFolder, key: VerifierKey, size: int) -> str | None:
             f"it has no signing key. Copy that of a node that signs to {folder.path}."
             f" Only if the key is lost for good, run `{NEW_LOG_COMMAND}`."
         )
-    if (head := folder.last_head(key)) and head.size > size:
-        return f"a head of {head.size} leaves has been signed, and it has only {size}. {advice}"
+    for log in folder.head_files:
+        size, unit = (
+            (contents.records_size, "records")
+            if log == "records"
+            else (contents.log_size, "leaves")
+        )
+        if (head := folder.last_head(key, log)) and head.size > size:
+            return f"a head of {head.size} {unit} has been signed, and it has only {size}. {advice}"
     return None

@@ -10,8 +10,8 @@ from podium.projections.projection import Connection
 from podium.services.backup import programs
 from podium.services.backup.archive import KEY_FILE_NAME, BackupTrouble, Contents, write_archive
 from podium.services.clock import now
-from podium.services.proofs import log_tree
 from podium.services.proofs.log_keys import KeyFolder, files_to_back_up
+from podium.services.proofs.log_tree import FIRST, RECORDS
 from podium.services.runtime.database import patient_connection
 from podium.services.settings import Settings
 from podium.services.storage.installation import installation_id
@@ -21,7 +21,7 @@ from podium.services.storage.ledger import last_position
 async def back_up(settings: Settings, path: Path) -> Contents:
     url = settings.database_url
     async with patient_connection(url) as connection:
-        if not await log_tree.is_installed(connection):
+        if not await FIRST.is_installed(connection):
             raise BackupTrouble("This database holds nothing of Podium's.")
         installation = await installation_id(connection)
         folder = KeyFolder(settings.folder, installation)
@@ -54,7 +54,9 @@ def _check_key(folder: KeyFolder, files: dict[str, bytes], key: VerifierKey) -> 
 
 
 async def _contents(connection: Connection, installation: str) -> Contents:
-    log = await log_tree.read_state(connection)
+    log = await FIRST.read_state(connection)
+    # A backup is also made before an upgrade, of a database that has only the first log.
+    has_records = await RECORDS.is_installed(connection)
     return Contents(
         made_at=instant(now()),
         installation=installation,
@@ -62,4 +64,5 @@ async def _contents(connection: Connection, installation: str) -> Contents:
         position=await last_position(connection),
         log_key=log.key,
         log_size=log.size,
+        records_size=(await RECORDS.read_state(connection)).size if has_records else 0,
     )

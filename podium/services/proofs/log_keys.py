@@ -1,4 +1,4 @@
-"""The log's signing key and the last head that it signed, kept outside the database.
+"""The logs' signing key and the last head that it signed for each, kept outside the database.
 
 They are in `log/<installation id>/` of the data folder, so one folder can serve several databases.
 """
@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from podium.domain.log.notes import BadNote, Checkpoint, Signer, VerifierKey
+from podium.domain.log.records import LogName, key_of
 from podium.services.refusals import Unavailable
 from podium.system.durable_files import taking_turns, write_durably
 
@@ -16,6 +17,7 @@ NEW_LOG_COMMAND = "podium log start-new"
 
 _FOLDER = "log"
 _MAX_FILE_BYTES = 4096
+_HEAD_FILES: dict[LogName, str] = {"matches": "last-head", "records": "last-head-records"}
 
 
 class KeyTrouble(Unavailable):
@@ -29,12 +31,12 @@ def files_to_back_up(data_folder: Path) -> list[Path]:
 
 
 class KeyFolder:
-    """Its methods block, so a node calls them in a thread."""
+    """Its methods block, so a node calls them in a thread. They take the first log's key."""
 
     def __init__(self, data_folder: Path, installation: str) -> None:
         self.path = data_folder / _FOLDER / installation
         self.key_file = self.path / "signing.key"
-        self._head_file = self.path / "last-head"
+        self.head_files = {log: self.path / name for log, name in _HEAD_FILES.items()}
 
     def first_signer(self) -> Signer:
         """Makes a database's first key, unless a crash or a restore has left one here."""
@@ -54,26 +56,28 @@ class KeyFolder:
     def is_retired(self, key: VerifierKey) -> bool:
         return self._read(self._retired_file(key)) is not None
 
-    def last_head(self, key: VerifierKey) -> Checkpoint | None:
-        note = self._read(self._head_file)
+    def last_head(self, key: VerifierKey, log: LogName) -> Checkpoint | None:
+        note = self._read(self.head_files[log])
         try:
-            return None if note is None else Checkpoint.open(note, key)
+            return None if note is None else Checkpoint.open(note, key_of(log, key))
         except BadNote as error:
             raise KeyTrouble(
-                f"{self._head_file} is not a checkpoint of this log. {error.detail}"
+                f"{self.head_files[log]} is not a checkpoint of this log. {error.detail}"
                 f" {self._advice()}"
             ) from error
 
-    def sign(self, signer: Signer, head: Checkpoint, after: Checkpoint | None) -> str | None:
+    def sign(
+        self, signer: Signer, log: LogName, head: Checkpoint, after: Checkpoint | None
+    ) -> str | None:
         """The note, once it is on disk; None if `after` is no longer the last head.
 
         The database's lock is not enough: a restored copy of it may be using this folder too.
         """
         with self._locked():
-            if self.is_retired(signer.key) or self.last_head(signer.key) != after:
+            if self.is_retired(signer.key) or self.last_head(signer.key, log) != after:
                 return None
-            note = head.signed_by(signer)
-            write_durably(self._head_file, note.encode())
+            note = head.signed_by(signer.named(key_of(log, signer.key).name))
+            write_durably(self.head_files[log], note.encode())
             return note
 
     def replace_signer(self, known: VerifierKey | None) -> Signer:
@@ -85,13 +89,15 @@ class KeyFolder:
                 held = None
             for key in filter(None, (known, held.key if held else None)):
                 if not self.is_retired(key):
-                    last = self._read(self._head_file) if held and key == held.key else None
-                    write_durably(self._retired_file(key), f"{key.text}\n{last or ''}".encode())
+                    files = self.head_files.values() if held and key == held.key else ()
+                    heads = "".join(self._read(file) or "" for file in files)
+                    write_durably(self._retired_file(key), f"{key.text}\n{heads}".encode())
             return self._make_signer()
 
     def _make_signer(self) -> Signer:
         name, secret = f"podium/{secrets.token_hex(8)}", secrets.token_bytes(32)
-        self._head_file.unlink(missing_ok=True)
+        for file in self.head_files.values():
+            file.unlink(missing_ok=True)
         write_durably(self.key_file, f"{name} {secret.hex()}\n".encode())
         return Signer(name, secret)
 

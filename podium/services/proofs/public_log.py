@@ -1,4 +1,4 @@
-"""The public log of started and ended matches and of grants."""
+"""A public log: it grows with the ledger, is signed, and proves what it holds."""
 
 import asyncio
 import contextlib
@@ -7,10 +7,10 @@ from podium.domain.log.leaves import Leaf
 from podium.domain.log.tree import Plan, consistency_plan, inclusion_plan
 from podium.domain.matches.export import Proof
 from podium.domain.refusals import Malformed
-from podium.services.proofs import log_signing, log_tree
+from podium.services.proofs import log_signing
 from podium.services.proofs.audits import Audits
 from podium.services.proofs.log_keys import KeyFolder, KeyTrouble
-from podium.services.proofs.log_tree import LogState
+from podium.services.proofs.log_tree import FIRST, LogState, LogTree
 from podium.services.refusals import Unavailable
 from podium.services.runtime.background import repeat
 from podium.services.runtime.batcher import Batcher
@@ -25,8 +25,9 @@ _OTHERS_POLL_SECONDS = 0.1
 
 
 class PublicLog:
-    def __init__(self, database: Database, settings: Settings) -> None:
+    def __init__(self, database: Database, settings: Settings, tree: LogTree = FIRST) -> None:
         self._database = database
+        self._tree = tree
         self._settings = settings
         # A node that only serves what others sign has no folder.
         self._folder: KeyFolder | None = None
@@ -47,7 +48,7 @@ class PublicLog:
 
     async def run(self) -> None:
         try:
-            await repeat("public log", self._keep_up, _POLL_SECONDS)
+            await repeat(f"log of {self._tree.name}", self._keep_up, _POLL_SECONDS)
         finally:
             self.audits.close()
 
@@ -69,7 +70,7 @@ class PublicLog:
     async def leaves(self, start: int, limit: int) -> list[str]:
         size = (await self._reaching(start + limit)).signed_size
         async with self._database.connection() as connection:
-            return await log_tree.leaves(connection, start, min(start + limit, size))
+            return await self._tree.leaves(connection, start, min(start + limit, size))
 
     async def inclusion(self, index: int, size: int) -> tuple[str, ...]:
         return await self._prove(inclusion_plan(index, size), size)
@@ -80,10 +81,12 @@ class PublicLog:
     async def proof_of(self, leaf: Leaf, wait: bool = True) -> Proof | None:
         """None if the leaf has not been signed, even after a short wait."""
         async with self._database.connection() as connection:
-            index = await log_tree.index_of(connection, leaf)
-            state = await log_tree.read_state(connection)
+            index = await self._tree.index_of(connection, leaf)
+            state = await self._tree.read_state(connection)
             if index is not None and index < state.signed_size and state.key and state.checkpoint:
-                hashes = await log_tree.prove(connection, inclusion_plan(index, state.signed_size))
+                hashes = await self._tree.prove(
+                    connection, inclusion_plan(index, state.signed_size)
+                )
                 return Proof(index, state.signed_size, hashes, state.checkpoint, state.key)
         if not wait:
             return None
@@ -114,7 +117,7 @@ class PublicLog:
         if size > (signed := (await self._reaching(size)).signed_size):
             raise Malformed(f"The log has {signed} signed leaves, not {size}.")
         async with self._database.connection() as connection:
-            return await log_tree.prove(connection, plan)
+            return await self._tree.prove(connection, plan)
 
     async def _reaching(self, size: int) -> LogState:
         state = await self._state()
@@ -124,7 +127,7 @@ class PublicLog:
 
     async def _state(self) -> LogState:
         async with self._database.connection() as connection:
-            return await log_tree.read_state(connection)
+            return await self._tree.read_state(connection)
 
     async def _keep_up(self) -> None:
         if stopped := (await self._caught_up()).stopped:
@@ -142,7 +145,7 @@ class PublicLog:
         state = await self._state()
         if state.position < state.milestone:
             async with self._database.transaction() as connection:
-                await log_tree.grow(connection)
+                await self._tree.grow(connection)
             state = await self._state()
         unchecked = state.checkpoint is None or state.checkpoint != self._checked
         if self._folder and not state.stopped and (unchecked or state.signed_size != state.size):
@@ -154,7 +157,7 @@ class PublicLog:
 
     async def _sign(self, folder: KeyFolder) -> LogState:
         async with self._database.transaction() as connection:
-            state = await log_signing.sign_head(connection, folder)
+            state = await log_signing.sign_head(connection, folder, self._tree)
         self._checked = state.checkpoint
         if not state.stopped:
             self._complaint = None
@@ -162,7 +165,7 @@ class PublicLog:
 
     def _complain(self, event: str, detail: str) -> None:
         if detail != self._complaint:
-            log.error(event, detail=detail)
+            log.error(event, log=self._tree.name, detail=detail)
         self._complaint = detail
 
 

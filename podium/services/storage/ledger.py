@@ -202,6 +202,11 @@ async def read_entries(
     return [Stored(Sealed(stream, row[0], row[1], row[2]), row[3], row[4]) for row in rows]
 
 
+async def lock_ledger(connection: Connection) -> None:
+    """Nobody else appends until the transaction ends."""
+    await connection.execute("select pg_advisory_xact_lock($1)", LEDGER_LOCK)
+
+
 async def last_position(source: Source) -> int:
     [row] = await source.fetch(f"select {LAST_POSITION}")
     return int(row[0])

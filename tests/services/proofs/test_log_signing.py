@@ -166,9 +166,9 @@ def test_a_copy_of_the_database_cannot_sign_another_head_of_one_size(servers, se
 def test_a_head_is_not_signed_after_one_that_was_not_seen(tmp_path):
     folder = KeyFolder(tmp_path, "installation")
     signer, one, other = folder.first_signer(), Checkpoint(1, b"a" * 32), Checkpoint(1, b"b" * 32)
-    assert folder.sign(signer, one, after=None)
-    assert folder.sign(signer, other, after=None) is None
-    assert folder.last_head(signer.key) == one
+    assert folder.sign(signer, "matches", one, after=None)
+    assert folder.sign(signer, "matches", other, after=None) is None
+    assert folder.last_head(signer.key, "matches") == one
 
 
 def podium(url, folder, *arguments, answer=None):

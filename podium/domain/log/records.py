@@ -1,0 +1,42 @@
+"""The second log, `records`, which takes every kind of leaf that the first does not have.
+
+Released auditors take an unknown kind of leaf in the first log for a broken log. Readers of this
+one skip the kinds that they do not know, so a new kind is only a line in `_KINDS`.
+"""
+
+import re
+from typing import Literal
+
+from podium.domain.ledger.entry import Sealed
+from podium.domain.log.leaves import Leaf
+from podium.domain.log.notes import VerifierKey
+from podium.domain.refusals import Malformed
+from podium.domain.rulings.rulings import RULINGS
+
+LogName = Literal["matches", "records"]
+
+RULED = "ruled"
+
+# Every entry of these streams has a leaf. The key is a stream's name, up to any colon.
+_KINDS = {RULINGS: RULED}
+_LEAF = re.compile(r"([a-z_]{1,32}) ([A-Za-z0-9_:-]{1,128}) ([1-9][0-9]{0,14}) ([0-9a-f]{64})")
+
+
+def record_leaves_of(entry: Sealed) -> list[Leaf]:
+    kind = _KINDS.get(entry.stream.partition(":")[0])
+    return [Leaf(kind, entry.stream, entry.seq, entry.hash)] if kind else []
+
+
+def parse_record(text: str) -> Leaf | None:
+    """None for a kind that this build does not know, whatever follows that first word."""
+    if text.partition(" ")[0] not in _KINDS.values():
+        return None
+    parts = _LEAF.fullmatch(text)
+    if parts is None or _KINDS.get(parts[2].partition(":")[0]) != parts[1]:
+        raise Malformed(f"{text!a:.80} is not a leaf of the log of records.")
+    return Leaf(parts[1], parts[2], int(parts[3]), parts[4])
+
+
+def key_of(log: LogName, first: VerifierKey) -> VerifierKey:
+    """One secret signs both logs, each under its own origin, so one key pins both."""
+    return first if log == "matches" else VerifierKey(f"{first.name}/{log}", first.public)
