@@ -3,13 +3,19 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
+from msgspec.structs import replace
 from openskill.models import PlackettLuce
 
-from podium.domain.matches.game import Podium
+from podium.domain.matches.conduct import Conduct
+from podium.domain.matches.game import Placing, Podium
 from podium.domain.records import Record
 
 Sort = Literal["points", "rating"]
 SORTS: tuple[Sort, ...] = ("points", "rating")
+
+# A ruling in the ledger says from when on a version of the chart rules holds.
+CHART_RULES = 2
+RIVALS_TO_BE_ESTABLISHED = 5
 
 _SKILL = 1600
 _DOUBT = 200
@@ -31,13 +37,21 @@ _MODEL = PlackettLuce(
 
 
 class Tally(Record, frozen=True):
-    """A player's record in one game. `skill` and `doubt` are mu and sigma, in thousandths."""
+    """A player's record in one game. `skill` and `doubt` are mu and sigma, in thousandths.
+
+    `rivals` are the first few people whom the player was rated against.
+    """
 
     points: int = 0
     wins: int = 0
     matches: int = 0
     skill: int = _SKILL * _GRAIN
     doubt: int = _DOUBT * _GRAIN
+    rivals: tuple[str, ...] = ()
+
+    @property
+    def provisional(self) -> bool:
+        return len(self.rivals) < RIVALS_TO_BE_ESTABLISHED
 
     @property
     def rating(self) -> int:
@@ -52,12 +66,17 @@ NEWCOMER = Tally()
 
 
 class Finish(Record, frozen=True):
-    """How a match ended. `players` is by seat, with None for a bot."""
+    """How a match ended, and the chart rules of that moment. `players` has None for a bot.
+
+    `players` and `conduct` are by seat. Version 1 of the rules needs no `conduct`.
+    """
 
     game: str
     rated: bool
     players: tuple[str | None, ...]
     podium: Podium
+    rules: int = 1
+    conduct: tuple[Conduct, ...] = ()
 
 
 def is_charted(rated: bool, players: Sequence[str | None]) -> bool:
@@ -69,22 +88,88 @@ def tallies_after(chart: Mapping[str, Tally], finish: Finish) -> dict[str, Tally
     """The tallies that one match changes."""
     if not is_charted(finish.rated, finish.players):
         return {}
-    placings = {str(finish.players[placing.seat]): placing for placing in finish.podium}
-    before = [chart.get(player, NEWCOMER) for player in placings]
-    rated = _MODEL.rate(
-        [[_MODEL.rating(tally.skill / _GRAIN, tally.doubt / _GRAIN)] for tally in before],
-        ranks=[placing.place for placing in placings.values()],
+    players = [str(player) for player in finish.players]
+    before = [chart.get(player, NEWCOMER) for player in players]
+    after = (_by_rules_1 if finish.rules == 1 else _by_rules_2)(before, finish)
+    return {
+        player: replace(after.get(seat, before[seat]), matches=before[seat].matches + 1)
+        for seat, player in enumerate(players)
+    }
+
+
+def _by_rules_1(before: Sequence[Tally], finish: Finish) -> dict[int, Tally]:
+    """Every seat is rated and scores, and every first place is a win."""
+    rated = _rated(before, finish, finish.podium)
+    return {
+        each.seat: _credited(rated[each.seat], each.score, won=each.place == 1)
+        for each in finish.podium
+    }
+
+
+def _by_rules_2(before: Sequence[Tally], finish: Finish) -> dict[int, Tally]:
+    """Only the seats that took part contend. The others can lose rating, and give none away."""
+    contenders = [each for each in finish.podium if not finish.conduct[each.seat].idle]
+    after = {}
+    if _is_a_contest(contenders):
+        rated = _rated(before, finish, contenders)
+        for each in contenders:
+            beaten, fairly = _beaten(each, finish.podium), _beaten(each, contenders)
+            points = min(each.score, each.score * fairly // beaten) if beaten else each.score
+            after[each.seat] = _credited(rated[each.seat], points, each.place == 1 and fairly > 0)
+    for each in finish.podium:
+        if each.seat not in after and _walked_out(each, finish):
+            after[each.seat] = _forfeited(before, finish, each.seat)
+    return after
+
+
+def _is_a_contest(contenders: Sequence[Placing]) -> bool:
+    """Any rated match shrinks sigma, so a scoreless tie would lift two friends who only pass."""
+    places = {each.place for each in contenders}
+    return len(places) > 1 or (len(contenders) > 1 and any(each.score for each in contenders))
+
+
+def _beaten(placing: Placing, among: Iterable[Placing]) -> int:
+    return sum(other.place > placing.place for other in among)
+
+
+def _walked_out(placing: Placing, finish: Finish) -> bool:
+    own = finish.conduct[placing.seat]
+    rivals = (conduct for seat, conduct in enumerate(finish.conduct) if seat != placing.seat)
+    return own.left and (own.idle or placing.place > 1) and not all(r.absent for r in rivals)
+
+
+def _forfeited(before: Sequence[Tally], finish: Finish, seat: int) -> Tally:
+    """The seat loses the skill that last place costs. Its sigma stays, so its rating must fall."""
+    last = Placing(seat, len(finish.podium) + 1, 0)
+    podium = [*(each for each in finish.podium if each.seat != seat), last]
+    skill = _rated(before, finish, podium)[seat].skill
+    return replace(before[seat], skill=min(skill, before[seat].skill - _GRAIN))
+
+
+def _rated(before: Sequence[Tally], finish: Finish, field: Sequence[Placing]) -> dict[int, Tally]:
+    """The tallies of some seats, by seat, once they are rated against each other."""
+    seats = [each.seat for each in field]
+    beliefs = _MODEL.rate(
+        [[_MODEL.rating(before[n].skill / _GRAIN, before[n].doubt / _GRAIN)] for n in seats],
+        ranks=[each.place for each in field],
     )
     return {
-        player: Tally(
-            points=tally.points + placing.score,
-            wins=tally.wins + (placing.place == 1),
-            matches=tally.matches + 1,
+        seat: replace(
+            before[seat],
             skill=round(belief.mu * _GRAIN),
             doubt=round(belief.sigma * _GRAIN),
+            rivals=_having_met(before[seat], (str(finish.players[n]) for n in seats if n != seat)),
         )
-        for (player, placing), tally, [belief] in zip(placings.items(), before, rated, strict=True)
+        for seat, [belief] in zip(seats, beliefs, strict=True)
     }
+
+
+def _having_met(tally: Tally, rivals: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys([*tally.rivals, *rivals]))[:RIVALS_TO_BE_ESTABLISHED]
+
+
+def _credited(tally: Tally, points: int, won: bool) -> Tally:
+    return replace(tally, points=tally.points + points, wins=tally.wins + won)
 
 
 def charts_of(finishes: Iterable[Finish]) -> dict[str, dict[str, Tally]]:

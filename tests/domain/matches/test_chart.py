@@ -2,8 +2,10 @@ import math
 import random
 
 import pytest
+from msgspec.structs import replace
 
 from podium.domain.matches.chart import NEWCOMER, Finish, Tally, charts_of, ranked, tallies_after
+from podium.domain.matches.conduct import Conduct
 from podium.domain.matches.game import Placing
 
 
@@ -27,15 +29,15 @@ def test_f15_a_first_match_moves_two_newcomers_as_the_model_says():
     doubt = round(1000 * math.sqrt(variance * (1 - (math.sqrt(variance) / spread) ** 3 / 4)))
     after = tallies_after({}, finish("ab", [2, 1], [7, 12]))
     assert after == {
-        "a": Tally(7, 0, 1, 1_600_000 - gain, doubt),
-        "b": Tally(12, 1, 1, 1_600_000 + gain, doubt),
+        "a": Tally(7, 0, 1, 1_600_000 - gain, doubt, ("b",)),
+        "b": Tally(12, 1, 1, 1_600_000 + gain, doubt, ("a",)),
     }
     assert (NEWCOMER.rating, after["a"].rating, after["b"].rating) == (1000, 956, 1083)
 
 
-def test_f15_a_shared_first_place_is_a_win_for_both():
+def test_f15_by_rules_1_a_shared_first_place_is_a_win_for_both():
     after = tallies_after({}, finish("ab", [1, 1], [5, 5]))
-    assert after["a"] == after["b"]
+    assert after["a"] == replace(after["b"], rivals=("b",))
     assert (after["a"].wins, after["a"].skill) == (1, NEWCOMER.skill)
 
 
@@ -67,3 +69,75 @@ def test_ratings_are_those_of_the_first_release():
         (1601474, 68508),
         (1577165, 66145),
     ]
+
+
+PLAYED, UNMOVED = Conduct(decisions=3), Conduct()
+RESIGNED, TIMED_OUT = Conduct(decisions=2, left=True), Conduct(left=True, absent=True)
+
+
+def by_rules_2(places, scores, conduct, chart=None):
+    match = finish("abcde"[: len(places)], places, scores)
+    return tallies_after(chart or {}, replace(match, rules=2, conduct=tuple(conduct)))
+
+
+def figures(tallies):
+    return [(tally.points, tally.wins, tally.rating) for tally in tallies.values()]
+
+
+@pytest.mark.parametrize(
+    ("places", "scores", "conduct", "due"),
+    [
+        ([1, 2], [9, 4], [PLAYED, PLAYED], [(9, 1, 1083), (4, 0, 956)]),
+        ([1, 2], [9, 4], [PLAYED, RESIGNED], [(0, 0, 1000), (0, 0, 937)]),
+        ([1, 2], [0, 0], [UNMOVED, TIMED_OUT], [(0, 0, 1000), (0, 0, 937)]),
+        ([1, 2], [1, 0], [TIMED_OUT, TIMED_OUT], [(0, 0, 1000), (0, 0, 1000)]),
+        ([1, 2], [9, 4], [RESIGNED, PLAYED], [(0, 0, 937), (0, 0, 1000)]),
+        ([1, 2], [0, 9], [UNMOVED, Conduct(5, left=True)], [(0, 0, 1000), (0, 0, 937)]),
+        ([1, 1], [0, 0], [UNMOVED, UNMOVED], [(0, 0, 1000), (0, 0, 1000)]),
+        ([1, 1], [0, 0], [PLAYED, PLAYED], [(0, 0, 1000), (0, 0, 1000)]),
+        ([1, 1], [5, 5], [PLAYED, PLAYED], [(5, 0, 1019), (5, 0, 1019)]),
+        (
+            [1, 2, 3],
+            [2, 1, 0],
+            [PLAYED, PLAYED, UNMOVED],
+            [(1, 1, 1083), (0, 0, 956), (0, 0, 1000)],
+        ),
+    ],
+)
+def test_f15_idle_seats_and_shared_first_places(places, scores, conduct, due):
+    assert figures(by_rules_2(places, scores, conduct)) == due
+
+
+def test_f15_a_first_place_shared_by_some_is_a_win():
+    assert [each.wins for each in by_rules_2([1, 1, 3], [1, 1, 0], [PLAYED] * 3).values()] == [
+        1,
+        1,
+        0,
+    ]
+
+
+def test_f15_idle_seats_never_gain_and_change_nothing_for_those_who_beat_them():
+    luck, chart = random.Random(3), charts_of(season(40))["pig"]
+    chart["e"] = Tally(skill=-2_000_000)
+    for _ in range(200):
+        racers, idlers = luck.choice([(2, 1), (2, 3), (3, 2), (4, 1)])
+        places = luck.sample(range(1, racers + 1), racers)
+        alone = by_rules_2(places, [racers - n for n in places], [PLAYED] * racers, chart)
+        places += range(racers + 1, racers + idlers + 1)
+        conduct = [PLAYED] * racers + luck.choices([UNMOVED, RESIGNED, TIMED_OUT], k=idlers)
+        after = by_rules_2(places, [len(places) - n for n in places], conduct, chart)
+        assert alone.items() <= after.items()
+        for player, how in list(zip(after, conduct, strict=True))[racers:]:
+            was, now = chart[player], after[player]
+            assert (now.points, now.wins, now.rivals) == (was.points, was.wins, was.rivals)
+            assert now.rating < was.rating if how.left else now.rating == was.rating
+
+
+def test_f15_a_row_is_provisional_until_five_different_rivals_have_played():
+    def met(rivals, conduct=PLAYED):
+        matches = (finish(["a", rival], [1, 2]) for rival in rivals)
+        return charts_of(replace(m, rules=2, conduct=(PLAYED, conduct)) for m in matches)["pig"]
+
+    assert met("bcde" * 5)["a"].provisional
+    assert met("bcdefgh", RESIGNED)["a"].provisional
+    assert not met("bcdef")["a"].provisional
