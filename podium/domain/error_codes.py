@@ -87,7 +87,7 @@ NOT_NOW = ErrorCodes(
         "championship_over": "the championship takes no more commands",
         "export_too_large": "export the championship's matches one by one",
         "unreadable": "this server cannot judge the export",
-        "name_taken": "another player has that name",
+        "name_taken": "that name is reserved, or is or looks like another player's",
         "account_changed": "the password or the token changed during the request",
     },
     unlisted={

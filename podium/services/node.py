@@ -240,6 +240,7 @@ async def running_node(settings: Settings) -> AsyncIterator[Node]:
             installation = await installation_id(connection)
         node = build_node(settings, installed_games(), database, installation)
         await node.content.install_seeds(node.registry)
+        await node.players.fill_in_likenesses()
         await node.follower.prepare()
         await node.public_log.prepare()
         await node.records_log.prepare()

@@ -10,13 +10,14 @@ from msgspec import UNSET, UnsetType
 from podium.domain.records import Record
 from podium.domain.refusals import Malformed, NotFound, NotNow
 from podium.projections.projection import Connection
-from podium.services.accounts.names import check_name, name_key
+from podium.services.accounts.names import as_typed, check_name, is_reserved, likenesses, name_key
 from podium.services.clock import new_id, now
 from podium.services.refusals import account_erased
 from podium.services.runtime.batcher import Batcher
 from podium.services.runtime.database import Database
 
 _EARLIEST_BIRTH = date(1900, 1, 1)
+_NAMES_AT_ONCE = 500
 _PUBLIC = "id, name, created_at"
 _CREDENTIALS = "id, name, password_hash"
 _PROFILE = f"{_PUBLIC}, birth_date, password_hash is not null"
@@ -59,9 +60,7 @@ class Players:
         return Player(*row)
 
     async def named(self, name: str) -> Player | None:
-        row = await self._database.row(
-            f"select {_PUBLIC} from players where name_key = $1", name_key(name)
-        )
+        row = await self._row_named(_PUBLIC, name)
         return Player(*row) if row else None
 
     async def credentials_of(self, player: str) -> Credentials | None:
@@ -69,34 +68,36 @@ class Players:
         return Credentials(*row) if row else None
 
     async def credentials_named(self, name: str) -> Credentials | None:
-        row = await self._database.row(
-            f"select {_CREDENTIALS} from players where name_key = $1", name_key(name)
-        )
+        row = await self._row_named(_CREDENTIALS, name)
         return Credentials(*row) if row else None
 
     async def update(
         self, player: str, name: str | UnsetType, birth_date: date | UnsetType | None
     ) -> Profile:
-        new_name = None if name is UNSET else name
-        if new_name is not None:
-            check_name(new_name)
         born = None if birth_date is UNSET else birth_date
         if born and not _EARLIEST_BIRTH <= born <= now().date():
             raise Malformed(f"`birth_date` must lie between {_EARLIEST_BIRTH} and today.")
-        try:
-            row = await self._database.row(
-                "update players set name = coalesce($2, name), name_key = coalesce($3, name_key),"
-                " birth_date = case when $4 then $5 else birth_date end"
+        async with self._database.transaction() as connection:
+            if name is not UNSET:
+                await rename_player(connection, player, name)
+            row = await connection.fetchrow(
+                "update players set birth_date = case when $2 then $3 else birth_date end"
                 f" where id = $1 returning {_PROFILE}",
                 player,
-                new_name,
-                new_name and name_key(new_name),
                 birth_date is not UNSET,
                 born,
             )
-        except asyncpg.UniqueViolationError:
-            raise _name_taken() from None
         return _profile(row)
+
+    async def fill_in_likenesses(self) -> None:
+        """Works out what the names look like that were stored without it."""
+        query = "select id, name from players where likenesses is null order by id limit $1"
+        while rows := await self._database.fetch(query, _NAMES_AT_ONCE):
+            async with self._database.connection() as connection:
+                await connection.executemany(
+                    "update players set likenesses = $3 where id = $1 and name = $2",
+                    [(player, name, likenesses(name)) for player, name in rows],
+                )
 
     async def names(self, players: Iterable[str | None]) -> Mapping[str, str]:
         """Today's names of at least these players. An erased player has none."""
@@ -108,6 +109,16 @@ class Players:
             "select id, birth_date from players where id = any ($1)", list(players)
         )
         return {row[0]: row[1] for row in rows}
+
+    async def _row_named(self, columns: str, name: str) -> asyncpg.Record | None:
+        """The player with that very name, or else the only one whose name can be typed so."""
+        query = f"select {columns} from players where"
+        if row := await self._database.row(f"{query} name_key = $1", name_key(name)):
+            return row
+        typed = as_typed(name)
+        alike = await self._database.fetch(f"{query} likenesses && $1", likenesses(name))
+        found = [row for row in alike if as_typed(row["name"]) == typed]
+        return found[0] if len(found) == 1 else None
 
     async def _read_names(self, groups: list[list[str]]) -> list[dict[str, str]]:
         wanted = {player for group in groups for player in group}
@@ -122,7 +133,39 @@ def _profile(row: asyncpg.Record | None) -> Profile:
 
 
 def _name_taken() -> NotNow:
-    return NotNow("name_taken", "Another player has that name: choose a different one.")
+    detail = "Another player has that name, or one that looks like it: choose a different one."
+    return NotNow("name_taken", detail)
+
+
+async def _claim_name(connection: Connection, name: str, present: str | None = None) -> None:
+    """Refuses a name that would pass for another's. What the `present` name has, it may keep."""
+    if is_reserved(name) and not (present and name_key(present) == name_key(name)):
+        detail = "That name is kept for those who run the service: choose a different one."
+        raise NotNow("name_taken", detail)
+    new = [each for each in likenesses(name) if not present or each not in likenesses(present)]
+    # Likenesses have no unique index, so two claims to one must take turns.
+    await connection.execute(
+        "select pg_advisory_xact_lock(hashtextextended(each, 0)) from unnest($1::text[]) each", new
+    )
+    if await connection.fetch("select from players where likenesses && $1", new):
+        raise _name_taken()
+
+
+async def rename_player(connection: Connection, player: str, name: str) -> None:
+    """Call it inside a transaction."""
+    check_name(name)
+    query = "select name from players where id = $1 for update"
+    await _claim_name(connection, name, present=await connection.fetchval(query, player))
+    try:
+        await connection.execute(
+            "update players set name = $2, name_key = $3, likenesses = $4 where id = $1",
+            player,
+            name,
+            name_key(name),
+            likenesses(name),
+        )
+    except asyncpg.UniqueViolationError:
+        raise _name_taken() from None
 
 
 async def names_of(connection: Connection, players: Iterable[str]) -> dict[str, str]:
@@ -131,12 +174,14 @@ async def names_of(connection: Connection, players: Iterable[str]) -> dict[str, 
 
 
 async def insert_player(connection: Connection, name: str, password_hash: str | None) -> str:
+    await _claim_name(connection, name)
     player: str | None = await connection.fetchval(
-        "insert into players (id, name, name_key, password_hash) values ($1, $2, $3, $4)"
-        " on conflict do nothing returning id",
+        "insert into players (id, name, name_key, likenesses, password_hash)"
+        " values ($1, $2, $3, $4, $5) on conflict do nothing returning id",
         new_id(),
         name,
         name_key(name),
+        likenesses(name),
         password_hash,
     )
     if player is None:

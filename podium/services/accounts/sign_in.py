@@ -9,7 +9,7 @@ from podium.domain.records import Record
 from podium.domain.refusals import Forbidden, NotNow
 from podium.projections.projection import Connection
 from podium.services.accounts.minting import mint, new_secret
-from podium.services.accounts.names import check_name, name_key
+from podium.services.accounts.names import as_typed, check_name
 from podium.services.accounts.passwords import Passwords
 from podium.services.accounts.players import (
     Players,
@@ -111,7 +111,7 @@ class SignIn:
         if label is not None:
             check_name(label, "label")
         await self._count_try(address)
-        await self._count_guess(f"name:{secret_hash(name_key(name)).hex()}")
+        await self._count_guess(f"name:{secret_hash(as_typed(name)).hex()}")
         player, known_as, stored = await self._players.credentials_named(name) or ("", "", None)
         if not await self._passwords.matches(stored, password):
             raise _wrong_credentials()
