@@ -51,6 +51,7 @@ FORBIDDEN = ErrorCodes(
         "not_your_match": "only the match's creator may do this",
         "not_your_championship": "only the championship's creator may do this",
         "not_invited": "every free place is kept for someone else",
+        "unrated_only": "a bot account cannot play rated",
         "not_an_entrant": "you have no place in the championship",
         "wrong_password": "`old_password` is not the present password",
     },

@@ -34,6 +34,7 @@ type Seat = {
   player: string | null;
   name: string | null;
   driver?: string;
+  bot?: boolean;
 };
 type MatchSummary = {
   id: string;

@@ -31,6 +31,10 @@ class NewPlayer(Record, frozen=True):
 
     name: Name
     password: Password | None = None
+    bot: Annotated[
+        bool,
+        Meta(description="For a program. It is shown as one, and plays unrated only."),
+    ] = False
 
 
 class ProfileChange(Record, frozen=True):
@@ -61,7 +65,7 @@ async def register(
     player and a fresh token, if it has the account's password.
     """
     key = request.idempotency_key.key if request.idempotency_key else None
-    return await sign_in.register(data.name, data.password, key, request.user.address)
+    return await sign_in.register(data.name, data.password, key, request.user.address, data.bot)
 
 
 @get("/v1/players")

@@ -9,6 +9,7 @@ from msgspec.structs import asdict
 from podium.domain.championships.commands import Ending, Format
 from podium.domain.championships.standings import ChampionshipRow
 from podium.domain.championships.state import Championship, FixtureStatus, Meeting
+from podium.domain.matches.bot_accounts import BotMark, bot_mark
 from podium.domain.matches.commands import Clock, Status
 from podium.domain.matches.seats import BotLevel, BotSeat, HistoricalSeat, InviteSeat
 from podium.domain.records import Record
@@ -31,6 +32,7 @@ class ChampionshipEntrant(Record, frozen=True):
     withdrawn: bool = False
     level: BotLevel | UnsetType = UNSET
     driver: str | UnsetType = UNSET
+    bot: BotMark = UNSET
 
 
 class ChampionshipFinish(Record, frozen=True):
@@ -49,6 +51,7 @@ class ChampionshipStanding(ChampionshipRow, frozen=True):
     player: str | None
     name: str | None
     matches: list[ChampionshipFinish]
+    bot: BotMark = UNSET
 
 
 class ChampionshipFixture(Record, frozen=True):
@@ -156,7 +159,9 @@ def _standing(
     championship: Championship, row: ChampionshipRow, who: ChampionshipEntrant
 ) -> ChampionshipStanding:
     finishes = finishes_of(championship, row.entrant)
-    return ChampionshipStanding(**asdict(row), player=who.player, name=who.name, matches=finishes)
+    return ChampionshipStanding(
+        **asdict(row), player=who.player, name=who.name, matches=finishes, bot=who.bot
+    )
 
 
 def _fixture(number: int, meeting: Meeting) -> ChampionshipFixture:
@@ -170,11 +175,12 @@ def _entrant(
     championship: Championship, number: int, names: Mapping[str, str]
 ) -> ChampionshipEntrant:
     if player := championship.players[number]:
-        withdrawn = number in championship.withdrawn
-        return ChampionshipEntrant(number, "player", player, names.get(player), withdrawn)
+        withdrawn, bot = number in championship.withdrawn, bot_mark(player)
+        return ChampionshipEntrant(number, "player", player, names.get(player), withdrawn, bot=bot)
     match championship.terms.entrants[number]:
         case InviteSeat(invitee):
-            return ChampionshipEntrant(number, "invite", invitee, names.get(invitee))
+            name = names.get(invitee)
+            return ChampionshipEntrant(number, "invite", invitee, name, bot=bot_mark(invitee))
         case BotSeat(level):
             return ChampionshipEntrant(number, "bot", name=f"{level.capitalize()} bot", level=level)
         case HistoricalSeat(str(driver)):

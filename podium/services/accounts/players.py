@@ -7,6 +7,7 @@ from typing import NamedTuple
 import asyncpg
 from msgspec import UNSET, UnsetType
 
+from podium.domain.matches.bot_accounts import BOT_PREFIX
 from podium.domain.records import Record
 from podium.domain.refusals import Malformed, NotFound, NotNow
 from podium.projections.projection import Connection
@@ -18,17 +19,18 @@ from podium.services.runtime.database import Database
 
 _EARLIEST_BIRTH = date(1900, 1, 1)
 _NAMES_AT_ONCE = 500
-_PUBLIC = "id, name, created_at"
+_PUBLIC = f"id, name, created_at, starts_with(id, '{BOT_PREFIX}')"
 _CREDENTIALS = "id, name, password_hash"
 _PROFILE = f"{_PUBLIC}, birth_date, password_hash is not null"
 
 
 class Player(Record, frozen=True):
-    """What anyone may know of a player."""
+    """What anyone may know of a player. `bot` is true for an account that a program plays."""
 
     id: str
     name: str
     created_at: datetime
+    bot: bool
 
 
 class Profile(Player, frozen=True):
@@ -173,12 +175,14 @@ async def names_of(connection: Connection, players: Iterable[str]) -> dict[str, 
     return {row[0]: row[1] for row in rows}
 
 
-async def insert_player(connection: Connection, name: str, password_hash: str | None) -> str:
+async def insert_player(
+    connection: Connection, name: str, password_hash: str | None, bot: bool = False
+) -> str:
     await _claim_name(connection, name)
     player: str | None = await connection.fetchval(
         "insert into players (id, name, name_key, likenesses, password_hash)"
         " values ($1, $2, $3, $4, $5) on conflict do nothing returning id",
-        new_id(),
+        BOT_PREFIX + new_id() if bot else new_id(),
         name,
         name_key(name),
         likenesses(name),

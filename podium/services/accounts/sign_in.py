@@ -5,6 +5,7 @@ from functools import partial
 
 import msgspec
 
+from podium.domain.matches.bot_accounts import is_bot_account
 from podium.domain.records import Record
 from podium.domain.refusals import Forbidden, NotNow
 from podium.projections.projection import Connection
@@ -51,6 +52,7 @@ class Registration(Record, frozen=True):
     id: str
     name: str
     token: str
+    bot: bool
 
 
 class SignedIn(Registration, frozen=True):
@@ -79,7 +81,7 @@ class SignIn:
         await repeat("password tries", self._tries.forget_ended, _TIDY_SECONDS)
 
     async def register(
-        self, name: str, password: str | None, key: str | None, address: str
+        self, name: str, password: str | None, key: str | None, address: str, bot: bool = False
     ) -> Registration:
         check_name(name)
         stored = None
@@ -91,13 +93,15 @@ class SignIn:
         async with self._database.transaction() as connection:
             player = await registered_with(connection, key_hash, name) if key_hash else None
             if player is None:
-                player = await insert_player(connection, name, stored)
+                player = await insert_player(connection, name, stored, bot)
                 if key_hash:
                     await remember_registration(connection, key_hash, name, player)
                 await store_token(connection, token, player)
-                return Registration(player, name, token)
+                return Registration(player, name, token, bot)
+        if is_bot_account(player) != bot:
+            raise key_reused()
         await self._register_again(player, password, token)
-        return Registration(player, name, token)
+        return Registration(player, name, token, bot)
 
     async def with_password(
         self,
@@ -129,7 +133,7 @@ class SignIn:
         token, facts = await mint(
             self._database, TOKEN_PREFIX, idempotency_key, derive, TokenFacts, store
         )
-        return SignedIn(player, known_as, token, facts.id, facts.scopes)
+        return SignedIn(player, known_as, token, is_bot_account(player), facts.id, facts.scopes)
 
     async def set_password(self, caller: Caller, new: str, old: str | None, address: str) -> None:
         await self._count_try(address)

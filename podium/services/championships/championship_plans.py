@@ -3,11 +3,13 @@
 from podium.domain.championships import commands as c
 from podium.domain.championships.referee import require_not_over, require_waiting
 from podium.domain.championships.state import Championship
+from podium.domain.matches.bot_accounts import require_person_if_rated
 from podium.domain.refusals import Forbidden, NotNow
 
 
 def join(championship: Championship, player: str) -> c.Command:
     require_not_over(championship)
+    require_person_if_rated(championship.terms.rated, player)
     if championship.entrant_of(player) is not None:
         raise NotNow("already_entered", "You are already an entrant of this championship.")
     if (invitation := championship.invitation_of(player)) is not None:

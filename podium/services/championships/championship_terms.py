@@ -11,6 +11,7 @@ from podium.domain.championships.referee import count_people
 from podium.domain.championships.state import Championship
 from podium.domain.championships.views import ChampionshipRound
 from podium.domain.ledger.canonical import in_stored_order
+from podium.domain.matches.bot_accounts import require_people_if_rated
 from podium.domain.matches.commands import DAY_SECONDS, Clock
 from podium.domain.matches.game import HISTORICAL, Edition
 from podium.domain.matches.referee import plain, settle_options
@@ -49,6 +50,7 @@ class NewChampionship(Record, frozen=True):
 async def settle_terms(writer: MatchWriter, creator: str, request: NewChampionship) -> c.Terms:
     edition = writer.edition_of(request.game)
     await writer.check_invitees(request.entrants)
+    require_people_if_rated(request.rated, creator, request.entrants)
     form = _format(edition, request)
     rounds = _rounds(edition, request, form)
     entrants, drivers = await _with_drivers(writer, creator, edition, request.entrants, rounds[0])

@@ -6,6 +6,7 @@ import msgspec
 
 from podium.domain.ledger.canonical import NotCanonical, canonical_json
 from podium.domain.matches import commands as c
+from podium.domain.matches.bot_accounts import require_person_if_rated
 from podium.domain.matches.game import Edition
 from podium.domain.matches.match import Match
 from podium.domain.matches.referee import require_not_over, require_waiting
@@ -47,6 +48,7 @@ def join(match: Match, player: str, entropy: str | None) -> c.Command:
             raise Forbidden("not_invited", "The seats that are left are kept for invited players.")
     if seat is None:
         raise NotNow("match_full", "Every seat is taken: join another match, or create one.")
+    require_person_if_rated(match.created.rated, player)
     return c.Join(seat, entropy=entropy or None)
 
 

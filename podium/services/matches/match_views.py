@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import UNSET, Meta, UnsetType
 
+from podium.domain.matches.bot_accounts import BotMark, bot_mark
 from podium.domain.matches.commands import Clock, Result, Status
 from podium.domain.matches.game import Edition, Persona
 from podium.domain.matches.match import Match, MatchEntry, visible_events
@@ -28,6 +29,7 @@ class SeatView(Record, frozen=True):
     name: str | None = None
     level: BotLevel | UnsetType = UNSET
     driver: str | UnsetType = UNSET
+    bot: BotMark = UNSET
 
 
 class MatchSummary(Record, frozen=True):
@@ -210,10 +212,10 @@ def _seat_view(
     number: int, seat: Seat, player: str | None, names: Names, persona: Persona | None
 ) -> SeatView:
     if player:
-        return SeatView(number, "player", player, names.get(player))
+        return SeatView(number, "player", player, names.get(player), bot=bot_mark(player))
     match seat:
         case InviteSeat(invitee):
-            return SeatView(number, "invite", invitee, names.get(invitee))
+            return SeatView(number, "invite", invitee, names.get(invitee), bot=bot_mark(invitee))
         case BotSeat(level):
             return SeatView(number, "bot", name=f"{level.capitalize()} bot", level=level)
         case HistoricalSeat() if persona:

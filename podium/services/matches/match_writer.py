@@ -16,6 +16,7 @@ from podium.domain.ledger.entry import ENGINE, NO_HASH, player_stream
 from podium.domain.ledger.instants import later
 from podium.domain.matches import commands as c
 from podium.domain.matches import referee
+from podium.domain.matches.bot_accounts import require_people_if_rated
 from podium.domain.matches.chance import SEED_BYTES
 from podium.domain.matches.game import Edition, Entrant
 from podium.domain.matches.match import Match, entry_decoder
@@ -161,6 +162,7 @@ class MatchWriter:
         """A new match's first steps, not yet stored. `joins` are by players who have agreed."""
         edition = self.edition_of(request.game)
         _check_bots(edition, request.seats)
+        require_people_if_rated(request.rated, creator, request.seats)
         options = referee.settle_options(edition, request.options, request.rated)
         digests = {
             kind: await self._content.digest_of(edition.id, kind, wanted)

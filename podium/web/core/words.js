@@ -53,11 +53,11 @@ export const personName = (name) => name ?? "Erased player";
  * @param {{seats: Seat[]}} match
  */
 export function seatNames({ seats }) {
-  const names = seats.map(({ type, name, driver }) => {
+  const names = seats.map(({ type, name, driver, bot }) => {
     if (type === "open") return "Open seat";
     return type === "historical"
       ? (name ?? (driver ? titled(driver) : "Historical driver"))
-      : personName(name);
+      : personName(name) + (bot ? " (bot)" : "");
   });
   const shared = (/** @type {string} */ name) => names.indexOf(name) !== names.lastIndexOf(name);
   return names.map((name, seat) =>

@@ -25,7 +25,7 @@ const podiumRow = ({ match, game, place, rated, finished_at, hash }) =>
 
 /** @type {View} */
 export async function playerPage({ parts: [id] }) {
-  const { name, created_at } = await get(`/v1/players/${id}`);
+  const { name, created_at, bot } = await get(`/v1/players/${id}`);
   const [podiums, matches] = [h("ul.items"), h("ul.items")];
   const [morePodiums, moreMatches] = await Promise.all([
     paged(podiums, `/v1/players/${id}/podiums`, { limit: PAGE }, podiumRow),
@@ -34,7 +34,7 @@ export async function playerPage({ parts: [id] }) {
   const body = [
     heading(
       name,
-      `Playing since ${day(created_at)}`,
+      `${bot ? "A bot, playing unrated" : "Playing"} since ${day(created_at)}`,
       h("a.button", { href: `#/collection/${id}` }, "Collection"),
       id === me()?.id
         ? h("a.button.primary", { href: "#/account" }, "Name and account")

@@ -68,9 +68,12 @@ export const matchList = (matches, ifNone) =>
       )
     : empty(ifNone);
 
+/** A bot account is known by its id. @param {string} id */
+export const botTag = (id) => id.startsWith("bot-") && [" ", h("span.tag", "bot")];
+
 /** @type {(id: string, name: string | null) => HTMLElement} */
 export const playerLink = (id, name) =>
-  h("a", { href: `#/player/${id}` }, h("bdi", personName(name)));
+  h("a", { href: `#/player/${id}` }, h("bdi", personName(name)), botTag(id));
 
 /**
  * Puts the first page's rows into `rows`. Gives the button that adds more, or null if there are none at all.
