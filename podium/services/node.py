@@ -12,6 +12,7 @@ from functools import partial
 from podium.domain.registry import Registry
 from podium.projections.catalogue import PROJECTIONS
 from podium.services.accounts.accounts import Accounts
+from podium.services.accounts.budgets import Budgets
 from podium.services.accounts.erasure import Erasure
 from podium.services.accounts.limits import Limits
 from podium.services.accounts.open_limits import OpenLimits
@@ -87,6 +88,7 @@ class Node:
     accounts: Accounts
     erasure: Erasure
     limits: Limits
+    budgets: Budgets
 
     store: MatchStore
     reader: MatchReader
@@ -128,7 +130,8 @@ def build_node(
     names = RecentNames(database, players)
     tokens = Tokens(database, names)
     passwords = Passwords()
-    open_limits = OpenLimits(settings, database, follower, players)
+    budgets = Budgets(settings, database)
+    open_limits = OpenLimits(settings, database, follower, players, budgets)
 
     waiting_seconds = settings.waiting_seconds
     uptime = Uptime(database)
@@ -154,7 +157,7 @@ def build_node(
 
     # The keys are stored in the subjects of due work, so none may be renamed.
     kinds_of_work = {
-        "match": WorkKind(autoplay.work, lane_of=autoplay.lane),
+        "match": WorkKind(autoplay.work, lane_of=autoplay.lane, owner_of=autoplay.creator),
         "queue": WorkKind(matchmaker.work),
         "championship": WorkKind(engine.work),
         "erasure": WorkKind(erasure.follow_up),
@@ -163,7 +166,7 @@ def build_node(
     ledger.observers += [feeds.on_commit, due_work.on_commit]
 
     tickets = Tickets(database, tokens)
-    sign_in = SignIn(settings, database, bus, players, passwords)
+    sign_in = SignIn(settings, database, bus, players, passwords, budgets)
     return Node(
         settings=settings,
         registry=registry,
@@ -183,6 +186,7 @@ def build_node(
         accounts=Accounts(database, bus, tokens, sign_in, tickets, erasure),
         erasure=erasure,
         limits=Limits(settings, bus),
+        budgets=budgets,
         store=store,
         reader=reader,
         writer=writer,
@@ -223,6 +227,7 @@ def background_loops(node: Node) -> dict[str, Loop]:
         "inboxes": node.news.inboxes.run,
         "results": node.news.results.run,
         "rate windows": node.limits.run,
+        "whole budgets": node.budgets.run,
         "password tries": node.sign_in.run,
         "old tickets": node.tickets.run,
         "old queue entries": node.matchmaking.run,

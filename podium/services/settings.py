@@ -29,6 +29,8 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     requests_per_token_minute: Positive = 3000
     requests_per_address_minute: Positive = 6000
     sign_ins_per_minute: Positive = 60
+    registrations_per_address_hour: Positive = 1000
+    bot_seats_per_address_hour: Positive = 5000
     max_open_streams: Positive = 50
     max_open_matches: Positive = 100
     trusted_proxies: str = ""

@@ -42,7 +42,9 @@ async def create_championship(
     request: ApiRequest, data: JSONBody[NewChampionship], championships: Part[Championships]
 ) -> Response[ChampionshipView]:
     """Create a championship. Its first match begins once every place is taken."""
-    written = await championships.writer.create(request.player, data, request.idempotency_key)
+    written = await championships.writer.create(
+        request.player, data, request.idempotency_key, request.user.address
+    )
     view = await championships.show(written, request.player)
     return Response(view, headers={"location": f"/v1/championships/{view.id}"})
 

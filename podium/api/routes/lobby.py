@@ -65,7 +65,9 @@ async def ask_for_rematch(
     The first to ask creates the new match, which invites the other people. Whoever asks after
     that takes their seat in the same match.
     """
-    snapshot = await rematches.ask(match_id, request.player, data.entropy, request.idempotency_key)
+    snapshot = await rematches.ask(
+        match_id, request.player, data.entropy, request.idempotency_key, request.user.address
+    )
     return await reader.show(snapshot, request.player)
 
 

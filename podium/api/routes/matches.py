@@ -100,7 +100,9 @@ async def create_match(
     reader: Part[MatchReader],
 ) -> Response[MatchView]:
     """Create a match. It starts once every seat is taken."""
-    snapshot = await writer.create(request.player, data, request.idempotency_key)
+    snapshot = await writer.create(
+        request.player, data, request.idempotency_key, address=request.user.address
+    )
     view = await reader.show(snapshot, request.player)
     return Response(view, headers={"location": f"/v1/matches/{view.id}"})
 

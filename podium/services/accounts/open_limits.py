@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from weakref import WeakValueDictionary
 
 from podium.projections import championships, match_list
+from podium.services.accounts.budgets import Budgets
 from podium.services.accounts.players import Players
 from podium.services.accounts.tokens import unknown_token
 from podium.services.refusals import TooMany
@@ -19,13 +20,19 @@ _LONGEST_WAIT_SECONDS = 15
 
 class OpenLimits:
     def __init__(
-        self, settings: Settings, database: Database, follower: Follower, players: Players
+        self,
+        settings: Settings,
+        database: Database,
+        follower: Follower,
+        players: Players,
+        budgets: Budgets,
     ) -> None:
         self._on = settings.rate_limits == "on"
         self._max_matches = settings.max_open_matches
         self._database = database
         self._follower = follower
         self._players = players
+        self.paying_for_bots = budgets.paying_for_bots
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     @asynccontextmanager

@@ -9,6 +9,7 @@ from podium.domain.matches.bot_accounts import is_bot_account
 from podium.domain.records import Record
 from podium.domain.refusals import Forbidden, NotNow
 from podium.projections.projection import Connection
+from podium.services.accounts.budgets import Budgets
 from podium.services.accounts.minting import mint, new_secret
 from podium.services.accounts.names import as_typed, check_name
 from podium.services.accounts.passwords import Passwords
@@ -70,11 +71,13 @@ class SignIn:
         bus: Bus,
         players: Players,
         passwords: Passwords,
+        budgets: Budgets,
     ) -> None:
         self._settings = settings
         self._database = database
         self._players = players
         self._passwords = passwords
+        self._budgets = budgets
         self._tries = Rates(bus)
 
     async def run(self) -> None:
@@ -93,6 +96,7 @@ class SignIn:
         async with self._database.transaction() as connection:
             player = await registered_with(connection, key_hash, name) if key_hash else None
             if player is None:
+                await self._budgets.pay_for_registration(connection, address)
                 player = await insert_player(connection, name, stored, bot)
                 if key_hash:
                     await remember_registration(connection, key_hash, name, player)

@@ -73,13 +73,20 @@ class ChampionshipWriter:
         return written.championship
 
     async def create(
-        self, creator: str, request: NewChampionship, idempotency_key: IdempotencyKey | None
+        self,
+        creator: str,
+        request: NewChampionship,
+        idempotency_key: IdempotencyKey | None,
+        address: str | None = None,
     ) -> Written:
         async def attempt() -> Written:
             command = c.Create(await settle_terms(self._match_writer, creator, request))
             step = referee.open_championship(new_id(), creator, command, stamp())
-            await rehearse(self._match_writer, step.championship)
-            return await self.store(None, step, idempotency_key)
+            opened = step.championship
+            fixtures = [seats_of(opened, meeting.entrants) for meeting in opened.meetings]
+            async with self._open_limits.paying_for_bots(address, fixtures):
+                await rehearse(self._match_writer, opened)
+                return await self.store(None, step, idempotency_key)
 
         return await write_once(
             self._database,

@@ -36,6 +36,7 @@ class Rematches:
         player: str,
         entropy: str | None,
         idempotency_key: IdempotencyKey | None,
+        address: str | None = None,
     ) -> Snapshot:
         """Offers a rematch, or accepts the one on offer."""
         played = (await self._match_store.current(match_id)).match
@@ -47,7 +48,10 @@ class Rematches:
         async def attempt() -> Snapshot:
             offered = await self._offered(match_id)
             if offered is None or not _stands(offered.match):
-                async with self._open_limits.room_for_match(player):
+                async with (
+                    self._open_limits.room_for_match(player),
+                    self._open_limits.paying_for_bots(address, [played.lineup.seats]),
+                ):
                     return await self._offer(played, offered, player, entropy, idempotency_key)
             if offered.match.seat_of(player) is None:
                 return await self._accept(offered, player, entropy, idempotency_key)

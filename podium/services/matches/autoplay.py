@@ -40,6 +40,9 @@ class Autoplay:
     async def lane(self, match_id: str) -> Lane:
         return lane_of((await self._store.current(match_id)).match)
 
+    async def creator(self, match_id: str) -> str:
+        return (await self._store.current(match_id)).match.creator
+
     async def work(self, match_id: str) -> datetime | None:
         match = (await self._store.current(match_id)).match
         stop = time.monotonic() + _SLICE_SECONDS

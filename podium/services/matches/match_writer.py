@@ -89,13 +89,15 @@ class MatchWriter:
         idempotency_key: IdempotencyKey | None = None,
         *,
         limited: bool = True,
+        address: str | None = None,
     ) -> Snapshot:
         """A creator who is no account, such as the demo, is not `limited` in its open matches."""
 
         async def attempt() -> Snapshot:
             await self.check_invitees(request.seats)
             steps = await self.draft(creator, request)
-            return await self._store_steps(None, steps, idempotency_key)
+            async with self._open_limits.paying_for_bots(address, [request.seats]):
+                return await self._store_steps(None, steps, idempotency_key)
 
         return await write_once(
             self._database,

@@ -56,7 +56,11 @@ class Monitor:
         try:
             await self._database.check()
             answering = True
-            gauges = [await self._projection_lag(), await self._backlog()]
+            gauges = [
+                await self._projection_lag(),
+                await self._backlog(),
+                *await self._unattended(),
+            ]
         except Unavailable:
             gauges = []
         return [*gauges, _up("database", "Postgres", answering)]
@@ -71,6 +75,15 @@ class Monitor:
         for state, count in (await self._due_work.backlog()).items():
             gauge.add_metric([state], count)
         return gauge
+
+    async def _unattended(self) -> list[Metric]:
+        count, longest = await self._due_work.unattended_backlog()
+        waiting = "Matches of bots alone that wait for their turn."
+        wait = "The longest that one of those matches has waited."
+        return [
+            GaugeMetricFamily("podium_unattended_backlog", waiting, count),
+            GaugeMetricFamily("podium_unattended_wait_seconds", wait, longest),
+        ]
 
 
 def _up(name: str, title: str, answering: bool) -> Metric:

@@ -27,8 +27,26 @@ _OVERDUE_AFTER = timedelta(seconds=5)
 _LEASE = timedelta(seconds=5)
 _LONGEST_BACKOFF_SECONDS = 60
 _MAX_LEFT_TO_OTHERS = 1000
+_MAX_RECENT_OWNERS = 1000
+_RECENT_SECONDS = 120
 
 SCHEDULED = "select subject, due_at from due_work"
+
+_READY = "due_at <= $1 and claimed_until <= $1 and subject <> all ($5)"
+_OLDEST_FIRST = (
+    "select subject from unnest($3::text[], $4::integer[]) room (name, free), lateral ("
+    f"  select subject from due_work where lane = room.name and {_READY}"
+    "  order by due_at limit room.free for update skip locked) due"
+)
+# Each owner's oldest work comes before anyone's second, and whoever was served longest ago leads.
+_OWNERS_IN_TURN = (
+    f"select subject from due_work where {_READY} and subject = any (array("
+    "  select subject from due_work"
+    "  left join unnest($7::text[]) with ordinality served (owner, turn) using (owner)"
+    f"  where lane = 'unattended' and {_READY}"
+    "  order by row_number() over (partition by owner order by due_at), turn nulls first, due_at"
+    "  limit $6)) for update skip locked"
+)
 
 
 async def schedule(connection: Connection, subject: str, due_at: datetime) -> None:
@@ -42,7 +60,7 @@ async def schedule(connection: Connection, subject: str, due_at: datetime) -> No
 
 
 class WorkKind(NamedTuple):
-    """How to do the work whose subject is `<kind>:<id>`. Both functions are given the id.
+    """How to do the work whose subject is `<kind>:<id>`. Each function is given the id.
 
     `work` does what is due and says when to come back, if ever. It can run twice for one piece of
     work, so its effects go through the ledger or are repeatable.
@@ -50,6 +68,7 @@ class WorkKind(NamedTuple):
 
     work: Callable[[str], Awaitable[datetime | None]]
     lane_of: Callable[[str], Awaitable[Lane]] | None = None
+    owner_of: Callable[[str], Awaitable[str]] | None = None
 
 
 class _Running(NamedTuple):
@@ -67,6 +86,8 @@ class DueWork:
         self._left_to_others: TTLCache[str, None] = TTLCache(
             _MAX_LEFT_TO_OTHERS, _LONGEST_BACKOFF_SECONDS
         )
+        # The owners whose unattended work this worker took lately, the latest last.
+        self._served: TTLCache[str, None] = TTLCache(_MAX_RECENT_OWNERS, _RECENT_SECONDS)
 
     def on_commit(self, write: Write, positions: Sequence[int]) -> None:
         for subject, due_at in write.due.items():
@@ -91,25 +112,37 @@ class DueWork:
         )
         return dict(counts)
 
+    async def unattended_backlog(self) -> tuple[int, float]:
+        """How many unattended matches wait for a place, and the longest wait in seconds."""
+        [(count, longest)] = await self._database.fetch(
+            "select count(*), coalesce(max($1 - due_at), '0') from due_work"
+            " where lane = 'unattended' and due_at <= $1 and claimed_until <= $1",
+            now(),
+        )
+        return count, longest.total_seconds()
+
     async def _claim(self) -> None:
         moment = now()
         taken = Counter(running.lane for running in self._running.values())
-        free = [places - taken[lane] for lane, places in AT_ONCE.items()]
+        free = {lane: places - taken[lane] for lane, places in AT_ONCE.items()}
+        free_for_unattended = free.pop("unattended")
         skipped = [*self._running, *self._left_to_others]
         rows = await self._database.fetch(
-            "update due_work set claimed_until = $2 where subject = any (array("
-            "  select subject from unnest($3::text[], $4::integer[]) room (name, free), lateral ("
-            "    select subject from due_work where lane = room.name"
-            "    and due_at <= $1 and claimed_until <= $1 and subject <> all ($5)"
-            "    order by due_at limit room.free for update skip locked) due"
-            ")) returning subject, lane, version, failures",
+            "update due_work set claimed_until = $2"
+            f" where subject = any (array({_OLDEST_FIRST}) || array({_OWNERS_IN_TURN}))"
+            " returning subject, lane, owner, version, failures",
             moment,
             moment + _LEASE,
-            list(AT_ONCE),
-            free,
+            list(free),
+            list(free.values()),
             skipped,
+            free_for_unattended,
+            list(self._served),
         )
-        for subject, lane, version, failures in rows:
+        for subject, lane, owner, version, failures in rows:
+            if lane == "unattended":
+                self._served.pop(owner, None)
+                self._served[owner] = None
             task = asyncio.create_task(self._work(subject, lane, version, failures))
             self._running[subject] = _Running(lane, task)
 
@@ -117,9 +150,9 @@ class DueWork:
         kind, _, name = subject.partition(":")
         try:
             try:
-                work, lane_of = self._kinds[kind]
+                work, lane_of, owner_of = self._kinds[kind]
                 if lane_of and (right := await lane_of(name)) != lane:
-                    await self._move(subject, right)
+                    await self._move(subject, right, await owner_of(name) if owner_of else None)
                     return
                 due_at = await work(name)
             except Exception as error:
@@ -140,11 +173,13 @@ class DueWork:
             del self._running[subject]
             self._wake.set()
 
-    async def _move(self, subject: str, lane: Lane) -> None:
+    async def _move(self, subject: str, lane: Lane, owner: str | None = None) -> None:
         await self._database.fetch(
-            "update due_work set lane = $2, claimed_until = '-infinity' where subject = $1",
+            "update due_work set lane = $2, owner = coalesce($3, owner),"
+            " claimed_until = '-infinity' where subject = $1",
             subject,
             lane,
+            owner,
         )
 
     async def _back_off(self, subject: str, failures: int) -> None:

@@ -58,3 +58,40 @@ def test_a_match_is_sorted_by_who_waits_for_whom(seats, resigns, lane):
     if resigns:
         table.submit(CREATOR, c.Resign(0))
     assert lane_of(table.match) == lane
+
+
+async def test_owners_take_turns_in_the_unattended_lane_and_its_backlog_shows(service):
+    await migrate(service.database_url)
+    async with open_database(service.database_url) as database:
+        begun, places = asyncio.Queue(), asyncio.Semaphore(0)
+
+        async def lane(name):
+            return "unattended"
+
+        async def owner(name):
+            return name.partition("-")[0]
+
+        async def work(name):
+            begun.put_nowait(await owner(name))
+            await places.acquire()
+
+        due_work = DueWork(database, {"match": WorkKind(work, lane, owner)})
+        crowd = [f"greedy{n // 10}-{n}" for n in range(60)]
+        async with database.connection() as connection:
+            for name in (*crowd, "modest-1", "modest-2"):
+                await schedule(connection, f"match:{name}", now())
+        running = asyncio.create_task(due_work.run())
+        try:
+            async with asyncio.timeout(60):
+                while (await due_work.unattended_backlog())[0] < 62 - AT_ONCE["unattended"]:
+                    await asyncio.sleep(0.05)
+                assert (await due_work.unattended_backlog())[1] > 0
+                for _ in range(AT_ONCE["unattended"]):
+                    await begun.get()
+                turns = []
+                for _ in range(14):
+                    places.release()
+                    turns.append(await begun.get())
+        finally:
+            running.cancel()
+    assert Counter(turns) == {"modest": 2} | {f"greedy{n}": 2 for n in range(6)}
