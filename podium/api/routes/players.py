@@ -38,7 +38,7 @@ class NewPlayer(Record, frozen=True):
 
 
 class ProfileChange(Record, frozen=True):
-    """A field that is left out stays as it is. `birth_date` is private."""
+    """A field that is left out stays as it is. `birth_date` is private, but for its year."""
 
     name: Name | UnsetType = UNSET
     birth_date: date | UnsetType | None = UNSET

@@ -58,7 +58,10 @@ class Pool(Record, frozen=True):
 
 
 class Entrant(Record, frozen=True):
-    """What the service knows of whoever has a seat. Only what `facts` returns is stored."""
+    """What the service knows of whoever has a seat. Only what `facts` returns is stored.
+
+    The service gives `birth_date` as 1 January of the year, so that no game can leak the day.
+    """
 
     birth_date: date | None = None
     grants: tuple[Grant, ...] = ()

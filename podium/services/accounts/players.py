@@ -107,10 +107,11 @@ class Players:
         return await self._names.submit(wanted) if wanted else {}
 
     async def birth_dates(self, players: Iterable[str | None]) -> dict[str, date | None]:
+        """Each is 1 January of its year, since whatever steers a game can be worked out."""
         rows = await self._database.fetch(
             "select id, birth_date from players where id = any ($1)", list(players)
         )
-        return {row[0]: row[1] for row in rows}
+        return {player: born and date(born.year, 1, 1) for player, born in rows}
 
     async def _row_named(self, columns: str, name: str) -> asyncpg.Record | None:
         """The player with that very name, or else the only one whose name can be typed so."""

@@ -123,7 +123,7 @@ async function settings(session) {
           field(
             "Birth date",
             h("input", { name: "birth_date", type: "date", value: birth_date }),
-            "Optional and private. In Formula Elf the youngest starts first.",
+            "Optional. In Formula Elf the youngest starts first, so rivals can work out the year. The day and month stay private.",
           ),
         ),
       ),

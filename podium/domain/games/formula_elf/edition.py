@@ -17,11 +17,14 @@ from podium.domain.matches.game import Edition, Entrant, Lineup, Schemas, random
 
 
 def facts(lineup: Lineup[ElfOptions], entrants: Sequence[Entrant]) -> ElfFacts:
-    """The facts are public, so they order seats by age only if the grid needs that (E3)."""
+    """The facts are public, so they order seats by age only if the grid needs that (E3).
+
+    Only the year counts: a rival can find whatever is compared, by changing their own date.
+    """
     seats = range(len(entrants))
     if lineup.options.grid != "youngest_first":
         return ElfFacts(tuple(seats))
-    born = [entrant.birth_date.toordinal() if entrant.birth_date else 0 for entrant in entrants]
+    born = [entrant.birth_date.year if entrant.birth_date else 0 for entrant in entrants]
     return ElfFacts(tuple(sorted(seats, key=lambda seat: -born[seat])))
 
 

@@ -43,8 +43,9 @@ def test_e3_the_youngest_is_first_and_those_without_a_date_are_last():
     assert match.state.karts[3].space == match.state.track.grid[0]
 
 
-def test_e3_twins_line_up_in_seat_order():
-    assert started("youngest_first", [AGES[0], AGES[1], AGES[1]]).state.order == (1, 2, 0)
+@pytest.mark.parametrize("born", [date(1980, 1, 1), date(1980, 5, 1), date(1980, 12, 31)])
+def test_e3_those_born_in_one_year_line_up_in_seat_order(born):
+    assert started("youngest_first", [AGES[0], AGES[1], Entrant(born)]).state.order == (1, 2, 0)
 
 
 @pytest.mark.parametrize("grid", ["seat_order", "random"])
