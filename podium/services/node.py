@@ -28,6 +28,7 @@ from podium.services.championships.championships import Championships
 from podium.services.charts import Charts
 from podium.services.collecting.card_sets import CardSets
 from podium.services.collecting.check_ins import CheckIns
+from podium.services.collecting.pending_cards import PendingCards
 from podium.services.lobby.matchmaker import Matchmaker
 from podium.services.lobby.matchmaking import Matchmaking
 from podium.services.lobby.rematches import Rematches
@@ -104,6 +105,7 @@ class Node:
 
     card_sets: CardSets
     check_ins: CheckIns
+    pending_cards: PendingCards
 
     feeds: Feeds
     listeners: Listeners
@@ -198,7 +200,13 @@ def build_node(
         championships=Championships(database, players, championship_writer, engine),
         championship_engine=engine,
         card_sets=card_sets,
-        check_ins=CheckIns(ledger, card_sets, settings.checkin_max_speed),
+        check_ins=CheckIns(
+            ledger,
+            card_sets,
+            settings.checkin_max_speed,
+            all_discreet=settings.checkins == "discreet",
+        ),
+        pending_cards=PendingCards(database, ledger, card_sets),
         feeds=feeds,
         listeners=Listeners(settings, bus, tokens),
         presence=Presence(database),
@@ -218,6 +226,7 @@ def background_loops(node: Node) -> dict[str, Loop]:
         "projections": node.follower.run,
         "due work": node.due_work.run,
         "championships": node.championship_engine.run,
+        "pending cards": node.pending_cards.run,
         "public log": node.public_log.run,
         "log of records": node.records_log.run,
         "names": node.recent_names.run,

@@ -25,6 +25,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     max_requests_in_flight: Positive = 1000
     waiting_seconds: Positive = 24 * 60 * 60
     checkin_max_speed: Annotated[float, msgspec.Meta(gt=0, le=1e12)] = 30
+    checkins: Literal["open", "discreet"] = "open"
     rate_limits: Literal["on", "off"] = "on"
     requests_per_token_minute: Positive = 3000
     requests_per_address_minute: Positive = 6000

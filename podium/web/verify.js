@@ -310,8 +310,8 @@ async function checkCollection(file, stream, { checked }) {
 export async function verifyExport(file, { key } = {}) {
   if (!globalThis.crypto?.subtle)
     throw new Error("Checking needs WebCrypto: use HTTPS or localhost.");
-  const isMatch = file?.format === "podium-match/1";
-  if (!isMatch && file?.format !== "podium-collection/1")
+  const isMatch = ["podium-match/1", "podium-match/2"].includes(file?.format);
+  if (!isMatch && !["podium-collection/1", "podium-collection/2"].includes(file?.format))
     throw new Error("This is not an export of Podium.");
   const stream = isMatch ? `match:${file.match?.id}` : `player:${file.player}`;
   const rules =

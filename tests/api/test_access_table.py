@@ -115,6 +115,8 @@ TABLE = {
     f"POST {CUP}/abort": needs("play", (403, "not_your_championship"), about="cup"),
     "GET /v1/sites": public(),
     "POST /v1/check-ins": needs("collect", 200, lambda scene: scene.at_a_site),
+    "GET /v1/me/pending-cards": needs("read", 200),
+    "POST /v1/me/pending-cards/publish": needs("collect", 200),
     "GET /v1/players/{player_id}/collection": public(),
     "GET /": public(),
     "GET /web/{name}": public(path="/web/main.js"),

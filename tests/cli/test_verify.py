@@ -97,7 +97,7 @@ UNREADABLE = {
     "a repeated key": (b'{"seed": "00", ' + RACE.encode()[1:], "'seed' twice"),
     "a repeated key in disguise": (b'{"a": {"k": 1, "\\u006b": "\\u0022"}}', "'k' twice"),
     "other JSON": (b"[1]", "not an export"),
-    "a later format": (b'{"format": "podium-match/2"}', 'not "podium-match/2"'),
+    "a later format": (b'{"format": "podium-match/99"}', 'not "podium-match/99"'),
 }
 
 

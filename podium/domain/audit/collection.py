@@ -32,13 +32,17 @@ def audit_collection(file: CollectionFile, findings: Findings) -> SoundCollectio
     collection, leaves, cards = rules.empty_collection(file.player), [], 0
     card_maps: dict[str, rules.CardMap] = {}
     for entry in entries:
-        command = _check_in_of(entry, file.player)
+        command = _command_of(entry, file)
         if command.content not in card_maps:
             card_maps[command.content] = load_pinned(
                 file.content, command.content, CARDS, entry.seq
             )
         try:
-            decided = rules.check_in(collection, card_maps[command.content], command, entry.stamp)
+            card_map = card_maps[command.content]
+            if isinstance(command, rules.Publish):
+                decided = rules.publish(collection, card_map, entry.actor, command, entry.stamp)
+            else:
+                decided = rules.check_in(collection, card_map, command, entry.stamp)
         except (Refusal, NotCanonical) as refusal:
             raise Fault("rules", entry.seq, f"The rules refuse it: {refusal}") from refusal
         if decided is None:
@@ -62,14 +66,21 @@ def audit_collection(file: CollectionFile, findings: Findings) -> SoundCollectio
 
 
 def note_unproved_visits(findings: Findings) -> None:
-    detail = "A check-in records the distance that a phone reported, and a phone can lie."
+    detail = (
+        "A check-in records the distance that a phone reported, and a phone can lie. "
+        "A discreet one records no distance, so that visit is the server's word."
+    )
     findings.not_proved("position", detail)
 
 
-def _check_in_of(entry: WrittenEntry, player: str) -> rules.CheckIn:
-    if entry.actor != player or player == ENGINE:
+def _command_of(entry: WrittenEntry, file: CollectionFile) -> rules.CheckIn | rules.Publish:
+    player = file.player
+    discreet = entry.command.get("type") == "publish" and file.format != "podium-collection/1"
+    if entry.actor not in ((player, ENGINE) if discreet else (player,)) or player == ENGINE:
         raise Fault("rights", entry.seq, f"{entry.actor} cannot check in for {player}.")
     try:
+        if discreet:
+            return msgspec.convert(entry.command, rules.Publish)
         return msgspec.convert(entry.command, rules.CheckIn)
     except msgspec.ValidationError as error:
         raise Fault("rules", entry.seq, f"Its command is not a check-in: {error}.") from error

@@ -1,18 +1,21 @@
 """The outline of an export. A file without it is unreadable; any mistake within it is a fault."""
 
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 
 from podium.domain.audit.findings import Fault, shown
 from podium.domain.audit.report import Unreadable
+from podium.domain.championships.export import ChampionshipFormat
 from podium.domain.championships.state import championship_stream
 from podium.domain.ledger.entry import match_stream, player_stream
+from podium.domain.matches.export import CollectionFormat, MatchFormat
 from podium.domain.matches.seats import Id
 from podium.domain.records import JsonObject
 
 
-class MatchFile(msgspec.Struct, tag_field="format", tag="podium-match/1"):
+class MatchFile(msgspec.Struct):
+    format: MatchFormat
     match: JsonObject
     seed: str
     content: JsonObject
@@ -28,7 +31,8 @@ class MatchFile(msgspec.Struct, tag_field="format", tag="podium-match/1"):
         return match_stream(self.match["id"])
 
 
-class CollectionFile(msgspec.Struct, tag_field="format", tag="podium-collection/1"):
+class CollectionFile(msgspec.Struct):
+    format: CollectionFormat
     player: Id
     cards: list[Any]
     content: JsonObject
@@ -40,7 +44,8 @@ class CollectionFile(msgspec.Struct, tag_field="format", tag="podium-collection/
         return player_stream(self.player)
 
 
-class ChampionshipFile(msgspec.Struct, tag_field="format", tag="podium-championship/1"):
+class ChampionshipFile(msgspec.Struct):
+    format: ChampionshipFormat
     championship: JsonObject
     entries: list[Any]
     matches: JsonObject
@@ -63,9 +68,9 @@ def _check_id(summary: JsonObject, name: str) -> None:
 ExportFile = MatchFile | CollectionFile | ChampionshipFile
 
 _FORMATS: dict[str, type[ExportFile]] = {
-    "podium-match/1": MatchFile,
-    "podium-collection/1": CollectionFile,
-    "podium-championship/1": ChampionshipFile,
+    **dict.fromkeys(get_args(MatchFormat), MatchFile),
+    **dict.fromkeys(get_args(CollectionFormat), CollectionFile),
+    **dict.fromkeys(get_args(ChampionshipFormat), ChampionshipFile),
 }
 
 
@@ -83,5 +88,5 @@ def read_outline(document: Any) -> ExportFile:
 
 def check_no_other_fields(document: JsonObject, file: ExportFile) -> None:
     """A field that nothing checks would look proved in a file that passes."""
-    if unknown := document.keys() - {"format", *file.__struct_fields__}:
+    if unknown := document.keys() - set(file.__struct_fields__):
         raise Fault("format", None, f"The format has no field {shown(min(unknown))}.")

@@ -12,6 +12,8 @@ from podium.domain.matches.commands import Status
 from podium.domain.matches.export import MatchExport
 from podium.domain.records import Record
 
+ChampionshipFormat = Literal["podium-championship/1", "podium-championship/2"]
+
 
 class ExportedChampionship(Record, frozen=True):
     """What a championship's entries lead to."""
@@ -27,7 +29,7 @@ class ExportedChampionship(Record, frozen=True):
 class ChampionshipExport(Record, frozen=True):
     """`matches` has the export of each match that has been scored, by id, or else is empty."""
 
-    format: Literal["podium-championship/1"]
+    format: ChampionshipFormat
     championship: ExportedChampionship
     entries: tuple[msgspec.Raw, ...]
     matches: Mapping[str, MatchExport]
@@ -44,4 +46,7 @@ def export_championship(
     championship: Championship, entries: Sequence[Sealed], matches: Mapping[str, MatchExport]
 ) -> ChampionshipExport:
     shown = tuple(entry.with_hash() for entry in entries)
-    return ChampionshipExport("podium-championship/1", summary_of(championship), shown, matches)
+    summary = summary_of(championship)
+    if any(match.format != "podium-match/1" for match in matches.values()):
+        return ChampionshipExport("podium-championship/2", summary, shown, matches)
+    return ChampionshipExport("podium-championship/1", summary, shown, matches)

@@ -1,4 +1,4 @@
-"""A player's stream: the check-ins that granted cards."""
+"""A player's stream: the visits that granted cards."""
 
 from collections.abc import Mapping, Sequence
 from typing import Protocol
@@ -39,6 +39,13 @@ class CheckIn(Command, frozen=True, tag="check_in"):
     accuracy_m: int
 
 
+class Publish(Tagged, frozen=True, tag="publish"):
+    """Grants the cards of a discreet check-in, which was judged when it was made (F15)."""
+
+    content: str
+    site: str
+
+
 class CardsGranted(Tagged, frozen=True, tag="cards.granted"):
     """The cards that a check-in added to a collection."""
 
@@ -48,7 +55,7 @@ class CardsGranted(Tagged, frozen=True, tag="cards.granted"):
     cards: tuple[str, ...]
 
 
-CollectionEntry = Entry[CheckIn, CardsGranted]
+CollectionEntry = Entry[CheckIn | Publish, CardsGranted]
 decode_entry = msgspec.json.Decoder(CollectionEntry).decode
 
 
@@ -73,20 +80,38 @@ def check_in(
     collection: Collection, card_map: CardMap, command: CheckIn, stamp: Stamp
 ) -> tuple[CollectionEntry, Sealed] | None:
     """The entry that grants the site's cards, or None if the player has them all (F11, F13)."""
-    site = card_map.sites.get(command.site)
-    if site is None:
-        raise no_such_site(card_map, command.site)
+    site = site_of(card_map, command.site)
     check_entropy(command.entropy or "")
     if command.distance_m < 0 or command.accuracy_m < 0:
         raise Malformed("A distance or an accuracy cannot be negative.")
     check_fix(site, command.distance_m, command.accuracy_m)
+    return _grant(collection, card_map, collection.player, command, stamp)
+
+
+def publish(
+    collection: Collection, card_map: CardMap, actor: str, command: Publish, stamp: Stamp
+) -> tuple[CollectionEntry, Sealed] | None:
+    """As `check_in`, for a discreet visit. The engine is the actor in the daily batch (F15)."""
+    return _grant(collection, card_map, actor, command, stamp)
+
+
+def _grant(
+    collection: Collection, card_map: CardMap, actor: str, command: CheckIn | Publish, stamp: Stamp
+) -> tuple[CollectionEntry, Sealed] | None:
+    site = site_of(card_map, command.site)
     owned = {granted.card for granted in collection.cards() if granted.set == card_map.id}
     cards = tuple(card for card in site.cards if card not in owned)
     if not cards:
         return None
     granted = CardsGranted(card_map.id, command.content, command.site, cards)
-    entry = next_entry(collection.head, collection.player, command, [granted], stamp)
+    entry = next_entry(collection.head, actor, command, [granted], stamp)
     return entry, seal(collection.head, entry)
+
+
+def site_of(card_map: CardMap, site_id: str) -> Site:
+    if (site := card_map.sites.get(site_id)) is None:
+        raise no_such_site(card_map, site_id)
+    return site
 
 
 def no_such_site(card_map: CardMap, site: str) -> NotFound:
@@ -125,4 +150,6 @@ def export_collection(
 ) -> CollectionExport:
     cards = replay(player, entries).cards()
     shown = tuple(entry.with_hash() for entry in entries)
+    if any(isinstance(decode_entry(entry.body).command, Publish) for entry in entries):
+        return CollectionExport("podium-collection/2", player, cards, content, shown, proof)
     return CollectionExport("podium-collection/1", player, cards, content, shown, proof)

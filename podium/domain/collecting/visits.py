@@ -1,6 +1,7 @@
 """Whether a player can be where a phone says (F11, F12). Coordinates go no further than here."""
 
 import math
+from datetime import UTC, datetime, time, timedelta
 
 from geographiclib.geodesic import Geodesic
 
@@ -78,3 +79,8 @@ def check_journey(
         raise AgainstRules(
             "too_fast", detail, retry_after_s=math.ceil(wait), distance_m=int(distance_m)
         )
+
+
+def batch_after(visit: datetime) -> datetime:
+    """The first midnight, in UTC, that is more than a day after a discreet visit (F15)."""
+    return datetime.combine(visit.astimezone(UTC).date() + timedelta(days=2), time(), UTC)

@@ -10,6 +10,11 @@ from podium.domain.matches.commands import Result
 from podium.domain.matches.match import Match
 from podium.domain.records import JsonObject, Record
 
+# A file is of version 2 only if it holds something that a reader of version 1 would take for a
+# forgery. Such a reader then says that it is too old.
+MatchFormat = Literal["podium-match/1", "podium-match/2"]
+CollectionFormat = Literal["podium-collection/1", "podium-collection/2"]
+
 
 class Proof(Record, frozen=True):
     """Shows that a file's last entry is a leaf of the public log."""
@@ -32,7 +37,7 @@ class GrantedCard(Record, frozen=True):
 class CollectionExport(Record, frozen=True):
     """A player's collected cards, with all that is needed to check them."""
 
-    format: Literal["podium-collection/1"]
+    format: CollectionFormat
     player: str
     cards: tuple[GrantedCard, ...]
     content: Mapping[str, JsonObject]
@@ -54,7 +59,7 @@ class ExportedMatch(Record, frozen=True):
 class MatchExport(Record, frozen=True):
     """A match that is over, with all that is needed to check it offline."""
 
-    format: Literal["podium-match/1"]
+    format: MatchFormat
     match: ExportedMatch
     seed: Annotated[
         str, msgspec.Meta(description="In hex. With the players' entropy it gives every draw.")
@@ -71,6 +76,11 @@ class MatchExport(Record, frozen=True):
     proof: Proof | None
 
 
+def match_format(collections: Mapping[str, CollectionExport]) -> MatchFormat:
+    as_version_1 = all(each.format == "podium-collection/1" for each in collections.values())
+    return "podium-match/1" if as_version_1 else "podium-match/2"
+
+
 def summary_of(match: Match) -> ExportedMatch:
     edition, head = match.edition, match.head
     return ExportedMatch(match.id, edition.id, edition.rules, head.seq, head.hash, match.result)
@@ -85,7 +95,7 @@ def export_match(
 ) -> MatchExport:
     """`content` maps a digest to its document."""
     return MatchExport(
-        "podium-match/1",
+        match_format(collections or {}),
         summary_of(match),
         match.seed.hex(),
         content,

@@ -62,7 +62,8 @@ class OwnedCard(Record, frozen=True):
     """A card, and where it came from. `site`, `at`, `seq` and `hash` are null for a base card.
 
     `content` is the digest of a version of the set that describes the card. `playable` is false
-    for a card that today's version no longer has.
+    for a card that today's version no longer has. After a discreet check-in, `at` is when the card
+    was published.
     """
 
     card: str
@@ -87,10 +88,14 @@ class CardSets:
     async def current(self, set_id: str) -> tuple[str, CardSet]:
         """The digest that the id means today, and that card set."""
         digest = await self._content.digest_of(FLORENCE.id, CARDS.name, set_id)
+        return digest, await self.version(digest)
+
+    async def version(self, digest: str) -> CardSet:
         prepared = await self._content.prepared(
             self._registry.newest[FLORENCE.id], {CARDS.name: digest}
         )
-        return digest, prepared[CARDS.name]
+        cards: CardSet = prepared[CARDS.name]
+        return cards
 
     async def site_map(self, set_id: str) -> SiteMap:
         digest, cards = await self.current(set_id)

@@ -1,21 +1,23 @@
-"""Checking in at a site (F11 to F13)."""
+"""Checking in at a site (F11 to F13, and F15)."""
 
 import hmac
 import secrets
 from typing import Annotated
 
-from msgspec import Meta
+from msgspec import UNSET, Meta, UnsetType
 from msgspec.structs import replace
 
 from podium.domain.collecting import collection, visits
 from podium.domain.collecting.visits import Area, Point
 from podium.domain.games.florence.cards import CardSet
 from podium.domain.ledger.entry import player_stream
+from podium.domain.ledger.instants import instant
 from podium.domain.matches.seats import Id
 from podium.domain.records import Record
-from podium.domain.shapes import Entropy
+from podium.domain.shapes import Entropy, Instant
 from podium.services.accounts.players import lock_player
-from podium.services.clock import stamp
+from podium.services.clock import now, stamp
+from podium.services.collecting import pending_store
 from podium.services.collecting.card_sets import DEFAULT_SET, CardSets, SetId
 from podium.services.collecting.last_visits import last_visit, remember_visit
 from podium.services.refusals import account_erased
@@ -33,20 +35,31 @@ class NewCheckIn(Record, frozen=True):
     accuracy_m: Annotated[float, Meta(ge=0)]
     set: SetId = DEFAULT_SET
     entropy: Entropy | None = None
+    discreet: (
+        Annotated[bool, Meta(description="Keeps the visit's time out of the public record.")]
+        | UnsetType
+    ) = UNSET
 
 
 class CheckedIn(Record, frozen=True):
-    """`granted` has the ids of the new cards: none on a repeat visit."""
+    """`granted` has the ids of the new cards: none on a repeat visit.
+
+    `publish_at` is there if those cards are pending, and says when they enter the ledger.
+    """
 
     granted: tuple[str, ...]
     position: int
+    publish_at: Instant | UnsetType = UNSET
 
 
 class CheckIns:
-    def __init__(self, ledger: Ledger, card_sets: CardSets, max_speed: float) -> None:
+    def __init__(
+        self, ledger: Ledger, card_sets: CardSets, max_speed: float, all_discreet: bool
+    ) -> None:
         self._ledger = ledger
         self._card_sets = card_sets
         self._max_speed = max_speed
+        self._all_discreet = all_discreet
 
     async def check_in(
         self, player: str, request: NewCheckIn, idempotency_key: IdempotencyKey | None
@@ -85,7 +98,8 @@ class CheckIns:
                 accuracy_m=int(request.accuracy_m),
                 entropy=request.entropy or None,
             )
-            reply = await _grant(transaction, player, cards, command)
+            discreet = self._all_discreet or request.discreet is True
+            reply = await _grant(transaction, player, cards, command, discreet)
 
             async def granted() -> CheckedIn:
                 return reply
@@ -96,13 +110,26 @@ class CheckIns:
 
 
 async def _grant(
-    transaction: LedgerTransaction, player: str, cards: CardSet, command: collection.CheckIn
+    transaction: LedgerTransaction,
+    player: str,
+    cards: CardSet,
+    command: collection.CheckIn,
+    discreet: bool,
 ) -> CheckedIn:
     entries = await read_entries(transaction.connection, player_stream(player))
     owned = collection.replay(player, [stored.sealed for stored in entries])
     decided = collection.check_in(owned, cards, command, stamp())
+    position = entries[-1].position if entries else 0
     if decided is None:
-        return CheckedIn((), entries[-1].position if entries else 0)
+        return CheckedIn((), position)
     entry, sealed = decided
+    [grant] = entry.events
+    if discreet:
+        publish_at = visits.batch_after(now())
+        new = await pending_store.add(transaction.connection, player, grant, publish_at)
+        return CheckedIn(new, position, instant(publish_at) if new else UNSET)
+    await pending_store.remove(
+        transaction.connection, player, [(grant.set, card) for card in grant.cards]
+    )
     [position] = await transaction.append(Write([Pending(sealed, owned.head.hash)]))
-    return CheckedIn(entry.events[0].cards, position)
+    return CheckedIn(grant.cards, position)

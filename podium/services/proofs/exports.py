@@ -13,7 +13,13 @@ from podium.domain.collecting import collection
 from podium.domain.ledger.entry import Sealed, match_stream, player_stream, stream_id
 from podium.domain.log.leaves import leaves_of
 from podium.domain.matches.commands import MatchCreated, MatchEnded, MatchStarted
-from podium.domain.matches.export import CollectionExport, ExportedMatch, MatchExport, Proof
+from podium.domain.matches.export import (
+    CollectionExport,
+    ExportedMatch,
+    MatchExport,
+    Proof,
+    match_format,
+)
 from podium.domain.records import Tagged
 from podium.domain.refusals import NotFound, NotNow
 from podium.domain.registry import Registry
@@ -51,13 +57,14 @@ class Exports:
         entries, seed = [each.sealed for each in stored], stored[0].seed or b""
         [created], last = _events(entries[0], MatchCreated), entries[-1]
         proof = await self._proof(last, wait)
+        collections = await self._collections_behind(created, entries)
         return MatchExport(
-            "podium-match/1",
+            match_format(collections),
             ExportedMatch(match_id, created.game, created.rules, last.seq, last.hash, ended.result),
             seed.hex(),
             await read_documents(self._database, created.content.values()),
             tuple(entry.with_hash() for entry in entries),
-            await self._collections_behind(created, entries),
+            collections,
             proof,
         )
 

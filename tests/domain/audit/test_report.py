@@ -176,7 +176,7 @@ def test_unknown_rules_are_unreadable_and_no_forgery(terms):
 
 @pytest.mark.parametrize(
     "document",
-    [None, [], {}, {"format": []}, {"format": "podium-match/2"}, {"format": "podium-match/1"}],
+    [None, [], {}, {"format": []}, {"format": "podium-match/99"}, {"format": "podium-match/1"}],
 )
 def test_what_is_no_export_is_unreadable(document):
     with pytest.raises(Unreadable):
