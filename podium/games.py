@@ -2,9 +2,11 @@
 
 from podium.domain.ledger.content import ContentKind
 from podium.domain.matches.chance import Chance, roll_die, shuffled
+from podium.domain.matches.choices import choices
 from podium.domain.matches.commands import Result
 from podium.domain.matches.game import (
     Edition,
+    ExplainedAction,
     Game,
     Lineup,
     NoFacts,
@@ -26,6 +28,7 @@ __all__ = [
     "Chance",
     "ContentKind",
     "Edition",
+    "ExplainedAction",
     "Game",
     "HistoricalSeat",
     "Id",
@@ -43,6 +46,7 @@ __all__ = [
     "Table",
     "Tagged",
     "Turn",
+    "choices",
     "pack_box",
     "random_bot",
     "roll_die",

@@ -1,7 +1,6 @@
 """`podium replay`: an exported match, move by move."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import click
 
@@ -12,6 +11,7 @@ from podium.domain.audit import verify_export
 from podium.domain.audit.files import ChampionshipFile, CollectionFile, read_outline
 from podium.domain.matches import commands as c
 from podium.domain.matches.match import Match
+from podium.domain.matches.narration import sentence
 from podium.domain.matches.referee import Step
 from podium.domain.refusals import Refusal
 from podium.system.installed import installed_games
@@ -55,8 +55,8 @@ def _print_match(steps: Sequence[Step]) -> None:
         say(f"  {name}: {match.players[seat] or (f'{level} bot' if level else 'nobody')}")
     say()
     for step in steps:
-        for n, sentence in enumerate(_sentences(step, names)):
-            say(f"{'' if n else step.entry.seq:>5}  {sentence}")
+        for n, told in enumerate(_sentences(step, names)):
+            say(f"{'' if n else step.entry.seq:>5}  {told}")
     say()
 
 
@@ -77,27 +77,5 @@ def _sentences(step: Step, names: Sequence[str]) -> Iterator[str]:
     elif isinstance(command, c.Decline):
         yield f"{step.entry.actor} declines the invitation."
     for event in step.entry.events:
-        if type(event) in c.MATCH_EVENT_TYPES:
-            sentence = _describe_table(event, names)
-        else:
-            assert match.setup is not None
-            sentence = match.edition.describe(event, match.setup, names)
-        if sentence:
-            yield sentence
-
-
-def _describe_table(event: Any, names: Sequence[str]) -> str | None:
-    match event:
-        case c.SeatTaken(seat, player):
-            return f"{player} takes seat {seat}."
-        case c.SeatFreed(seat):
-            return f"Seat {seat} is free again."
-        case c.MatchStarted():
-            return "The match starts."
-        case c.SeatResigned(seat):
-            return f"{names[seat]} resigns."
-        case c.TimedOut(seat):
-            return f"{names[seat]} runs out of time."
-        case c.MatchEnded(status):
-            return f"The match is {status}."
-    return None
+        if told := sentence(match, event, names, name_of=str):
+            yield told

@@ -16,6 +16,7 @@ GameOptions = Annotated[JsonObject, Meta(extra_json_schema={PER_GAME: "options"}
 PostedAction = Annotated[JsonObject, Meta(extra_json_schema={PER_GAME: "action"})]
 GameAction = Annotated[Any, Meta(extra_json_schema={PER_GAME: "action"})]
 GameEvent = Annotated[Any, Meta(extra_json_schema={PER_GAME: "event"})]
+GameEffects = Annotated[Any, Meta(extra_json_schema={PER_GAME: "effects"})]
 GameView = Annotated[Any, Meta(extra_json_schema={PER_GAME: "view"})]
 
 Instant = Annotated[str, Meta(extra_json_schema={"format": "date-time"})]

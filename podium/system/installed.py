@@ -81,7 +81,8 @@ def _load(name: str) -> Edition:
 def public_shapes(edition: Edition) -> list[Any]:
     """The types of a game that the API shows."""
     schemas = edition.schemas
-    return [schemas.options, schemas.action, schemas.event, schemas.view]
+    shapes = [schemas.options, schemas.action, schemas.event, schemas.view]
+    return [*shapes, schemas.effects] if schemas.effects else shapes
 
 
 def structs_in(shapes: Iterable[Any]) -> list[Any]:

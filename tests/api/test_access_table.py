@@ -86,6 +86,7 @@ TABLE = {
     "POST /v1/matches": needs("play", 201, {"game": "pig", "seats": [ME, OPEN]}),
     "GET /v1/matches": public(),
     "GET /v1/matches/{match_id}": watched(),
+    "GET /v1/matches/{match_id}/choices": watched(),
     "GET /v1/matches/{match_id}/events": watched(),
     "GET /v1/matches/{match_id}/stream": watched(),
     "POST /v1/matches/{match_id}/actions": needs("play", NOT_SEATED, ROLL),

@@ -171,7 +171,7 @@ def test_replay_tells_every_move_and_then_the_podium(run):
     numbered = {int(line[:5]): line for line in lines if line[:5].strip().isdigit()}
     seq, rolled = find_event(document, "elf.dice_rolled")
     assert lines[0].startswith("Formula Elf (")
-    assert numbered[2].endswith("guest takes seat 1.")
+    assert numbered[2].endswith("guest takes a seat.")
     assert all(str(face) in numbered[seq][5:] for face in rolled["faces"])
     assert max(numbered) == len(document["entries"])
     assert lines[-4] == "Podium (completed)"

@@ -68,10 +68,11 @@ class PerGame:
 
     def _part(self, part: str, editions: Sequence[Edition], prefix: str) -> JsonObject:
         shapes = [getattr(edition.schemas, part) for edition in editions]
-        if part in ("options", "view"):
+        if part in ("options", "view", "effects"):
             # The newest rules first, as a client takes the first shape that fits.
-            choices = [dict(self._schemas[shape]) for shape in dict.fromkeys(reversed(shapes))]
-            choices += [{"type": "null"}] if part == "view" else []
+            structs = filter(None, dict.fromkeys(reversed(shapes)))
+            choices = [dict(self._schemas[struct]) for struct in structs]
+            choices += [] if part == "options" else [{"type": "null"}]
             return choices[0] if len(choices) == 1 else {"anyOf": choices}
         name = f"{prefix}{part.capitalize()}Choice"
         if name not in self._made:

@@ -21,6 +21,7 @@ Seq = Annotated[int, Meta(ge=0, le=LAST_SEQ)]
 BorrowedSeat = Annotated[
     int, Meta(ge=0, le=255, description="Show this seat's view of a match that is over.")
 ]
+WithText = Annotated[bool, Meta(description="Add `text`: a sentence for each event.")]
 
 
 class MatchQuery(Query, frozen=True):
@@ -33,6 +34,7 @@ class MatchQuery(Query, frozen=True):
 class EventsQuery(PageQuery, frozen=True):
     after: Seq = 0
     limit: Annotated[int, Meta(ge=1, le=1000)] = 1000
+    text: WithText = False
 
 
 @get("/v1/matches/{match_id:str}", guards=[VIEWER], also=[304, 409])
@@ -60,7 +62,7 @@ async def list_events(
 ) -> Page[EntryView]:
     """A match's entries in order, as you may see them."""
     after = max(params.after, position_in(params.cursor) or 0)
-    return await reader.events(match_id, request.viewer, after, params.limit)
+    return await reader.events(match_id, request.viewer, after, params.limit, params.text)
 
 
 router = Router("/", tags=["replays"], route_handlers=[get_match, list_events])

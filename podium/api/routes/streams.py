@@ -14,7 +14,7 @@ from podium.api.access import VIEWER, Visitor
 from podium.api.parsing import TicketQuery
 from podium.api.replies import Reply
 from podium.api.requests import ApiRequest, Params, Part
-from podium.api.routes.replays import BorrowedSeat, Seq
+from podium.api.routes.replays import BorrowedSeat, Seq, WithText
 from podium.api.sse import EVENT_STREAM, EventStream, message
 from podium.domain.matches.seats import Id
 from podium.domain.refusals import Malformed
@@ -37,6 +37,7 @@ class StreamQuery(TicketQuery, frozen=True):
     after: Seq | None = None
     seat: BorrowedSeat | None = None
     presence: Annotated[bool, Meta(description="Also send `presence` events.")] = False
+    text: WithText = False
 
 
 class NewsQuery(TicketQuery, frozen=True):
@@ -136,7 +137,7 @@ async def watch_for(
 ) -> Watch:
     after = last_event_id(connection.headers, params.after)
     present = await store.current(match_id)
-    return Watch(present, connection.user.viewer, after, params.seat, params.presence)
+    return Watch(present, connection.user.viewer, after, params.seat, params.presence, params.text)
 
 
 def last_event_id(headers: Headers, fallback: int | None) -> int | None:

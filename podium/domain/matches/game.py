@@ -3,12 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, Literal, Protocol, TypeVar
 
 from podium.domain.ledger.content import ContentKind
 from podium.domain.matches.chance import Chance
 from podium.domain.matches.seats import Seat
 from podium.domain.records import Record
+from podium.domain.shapes import GameAction, GameEffects
 
 Options = TypeVar("Options")
 Facts = TypeVar("Facts")
@@ -134,6 +135,24 @@ def random_bot(turn: Turn[Any, Any, Any, Action]) -> Action:
     return actions[turn.luck.below(len(actions))]
 
 
+Risk = Literal["none", "cost", "danger"]
+
+
+class ExplainedAction(Record, frozen=True):
+    """A legal action, which can be posted as it is, and what it means.
+
+    `label` names it and `note` tells its consequences, in plain words. `risk` is `cost` if it
+    spends something, and `danger` if it spins, crashes or loses, or may. `effects` has the figures,
+    and is null in a game that gives none.
+    """
+
+    action: GameAction
+    label: str
+    note: str = ""
+    risk: Risk = "none"
+    effects: GameEffects = None
+
+
 class Persona(Record, frozen=True):
     """Who a historical seat turned out to be."""
 
@@ -150,6 +169,7 @@ class Schemas:
     event: Any
     view: type[Record]
     facts: type[Record] = NoFacts
+    effects: type[Record] | None = None
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -168,6 +188,8 @@ class Edition:
     bots: Mapping[str, Bot] = field(default_factory=lambda: {"random": random_bot})
     # This tells an event as a sentence, given the seats' names. It gives None for a dull one.
     describe: Callable[[Any, Setup[Any, Any], Sequence[str]], str | None]
+    # This explains each of a turn's legal actions, in order. Without it they get plain labels.
+    explain: Callable[[Turn[Any, Any, Any, Any]], Sequence[ExplainedAction]] | None = None
     content: Sequence[ContentKind[Any]] = ()
     # This gives, for each kind of content, the id of the document that the options ask for.
     content_ids: Callable[[Any], Mapping[str, str]] = lambda options: {}

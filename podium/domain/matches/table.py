@@ -10,8 +10,9 @@ from podium.domain.ledger.entry import ENGINE, Stamp
 from podium.domain.matches import commands as c
 from podium.domain.matches import referee
 from podium.domain.matches.chance import SeededChance
+from podium.domain.matches.choices import choices
 from podium.domain.matches.export import CollectionExport, MatchExport, export_match
-from podium.domain.matches.game import Edition, Entrant
+from podium.domain.matches.game import Edition, Entrant, ExplainedAction
 from podium.domain.matches.seats import Seat
 from podium.domain.records import JsonObject
 from podium.domain.refusals import Malformed
@@ -96,6 +97,13 @@ class Table:
 
     def act(self, seat: int, action: Any, entropy: str | None = None) -> referee.Step:
         return self.submit(self.match.players[seat] or ENGINE, c.Act(seat, action, entropy=entropy))
+
+    def choices(self, seat: int) -> Sequence[ExplainedAction]:
+        """The seat's legal actions and what they mean. There are none unless it is to act."""
+        if seat not in self.match.decisions:
+            return ()
+        # Asking must not use up the bots' luck, or it would change how the match goes.
+        return choices(self.box.edition, self.match.turn(seat, SeededChance(b"")))
 
     def play_one(self, stand_in: str = "random") -> referee.Step:
         """The first seat to act moves by its own bot, or by `stand_in` if it is a person's."""

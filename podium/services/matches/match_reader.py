@@ -66,7 +66,7 @@ class MatchReader:
         return views.match_view(snapshot, shown, await self.names_in(match), resumed_at)
 
     async def events(
-        self, match_id: str, viewer: str | None, after: int, limit: int
+        self, match_id: str, viewer: str | None, after: int, limit: int, text: bool = False
     ) -> Page[views.EntryView]:
         match = (await self._store.current(match_id)).match
         until = min(match.head.seq, after + limit)
@@ -75,6 +75,8 @@ class MatchReader:
             views.entry_view(match, decode(stored.sealed.body), stored.sealed.hash, seat, viewer)
             for stored in await self._ledger.read_all(match.head.stream, after, until)
         ]
+        if text:
+            items = views.with_text(match, items, await self.names_in(match))
         return Page(items, cursor_for(until) if until < match.head.seq else None)
 
     async def summaries(self, listings: Sequence[match_list.Listing]) -> list[views.MatchSummary]:

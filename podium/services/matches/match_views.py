@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Literal
 
 from msgspec import UNSET, Meta, UnsetType
+from msgspec.structs import replace
 
 from podium.domain.matches.bot_accounts import BotMark, bot_mark
 from podium.domain.matches.commands import Clock, Result, Status
@@ -15,9 +16,14 @@ from podium.domain.shapes import GameAction, GameEvent, GameOptions, GameView, I
 from podium.projections.match_list import Listing
 from podium.services.matches.match_plans import decision_token
 from podium.services.matches.match_store import Snapshot
+from podium.services.matches.match_text import sentences
 from podium.services.matches.uptime import deadline
 
 Names = Mapping[str, str]
+Text = Annotated[
+    list[str | None],
+    Meta(description="With `text=true`: the sentence for each of `events`, or null if it is dull."),
+]
 
 
 class SeatView(Record, frozen=True):
@@ -100,6 +106,7 @@ class EntryView(Record, frozen=True):
     events: Sequence[GameEvent]
     hash: str
     entropy: str | UnsetType = UNSET
+    text: Text | UnsetType = UNSET
 
 
 class Update(Record, frozen=True):
@@ -108,6 +115,7 @@ class Update(Record, frozen=True):
     seq: int
     events: Sequence[GameEvent]
     match: MatchView
+    text: Text | UnsetType = UNSET
 
 
 def people_in(seats: Sequence[Seat], players: Sequence[str | None]) -> Iterator[str]:
@@ -187,9 +195,15 @@ def entry_view(
     return EntryView(entry.seq, entry.at, entry.actor, events, entry_hash, entropy or UNSET)
 
 
-def update(snapshot: Snapshot, view: MatchView, whole: bool) -> Update:
+def with_text(match: Match, entries: Sequence[EntryView], names: Names) -> list[EntryView]:
+    seats = [_seat_in(match, number, names) for number in range(len(match.players))]
+    return [replace(entry, text=sentences(match, seats, entry.events)) for entry in entries]
+
+
+def update(snapshot: Snapshot, view: MatchView, whole: bool, text: bool = False) -> Update:
     events = _events(snapshot.match.edition, snapshot.entry, view.you, whole)
-    return Update(snapshot.seq, events, view)
+    told = sentences(snapshot.match, view.seats, events) if text else UNSET
+    return Update(snapshot.seq, events, view, told)
 
 
 def _events(edition: Edition, entry: MatchEntry, seat: int | None, whole: bool) -> Sequence[object]:

@@ -55,15 +55,15 @@ class Frame:
         self._names = names
         self._whole = whole
         self._resumed_at = resumed_at
-        self._encoded: dict[int | None, bytes] = {}
+        self._encoded: dict[tuple[int | None, bool], bytes] = {}
 
-    def json_for(self, viewer: str | None, seat: int | None = None) -> bytes:
+    def json_for(self, viewer: str | None, seat: int | None = None, text: bool = False) -> bytes:
         """The `Update` for a player or a spectator, or for `seat` if one is named."""
         seat = self.snapshot.match.seat_of(viewer) if seat is None else seat
-        if seat not in self._encoded:
+        if (key := (seat, text)) not in self._encoded:
             view = self._views.of(self.snapshot, seat, self._names, self._resumed_at)
-            self._encoded[seat] = _encode_json(views.update(self.snapshot, view, self._whole))
-        return self._encoded[seat]
+            self._encoded[key] = _encode_json(views.update(self.snapshot, view, self._whole, text))
+        return self._encoded[key]
 
 
 class _Feed:

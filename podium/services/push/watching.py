@@ -41,6 +41,7 @@ class Watch:
     after: int | None
     borrowed_seat: int | None
     with_presence: bool
+    with_text: bool = False
 
     def __post_init__(self) -> None:
         check_borrowed_seat(self.present.match, self.viewer, self.borrowed_seat)
@@ -98,7 +99,7 @@ async def _updates(feeds: Feeds, attendance: _Attendance, watch: Watch) -> Async
             snapshot = frame.snapshot
             if snapshot.seq > watch.present.seq:
                 await attendance.follow(snapshot.match)
-            data = frame.json_for(watch.viewer, seat)
+            data = frame.json_for(watch.viewer, seat, watch.with_text)
             yield Push("update", data, snapshot.seq, snapshot.match.over)
 
 

@@ -3,7 +3,9 @@
 from podium.domain.games.cfr.actions import Action, CfrOptions
 from podium.domain.games.cfr.bots.casual import casual_bot
 from podium.domain.games.cfr.bots.strong import strong_bot
+from podium.domain.games.cfr.choices import explain
 from podium.domain.games.cfr.commentary import describe
+from podium.domain.games.cfr.effects import CfrEffects
 from podium.domain.games.cfr.events import Event
 from podium.domain.games.cfr.historical.cards import DRIVERS
 from podium.domain.games.cfr.historical.entering import check_lineup
@@ -34,7 +36,9 @@ EDITION = Edition(
     min_seats=1,
     max_seats=GRID_SIZE,
     game=FormulaRacing(),
-    schemas=Schemas(options=CfrOptions, action=Action, event=Event, view=CfrView),
+    schemas=Schemas(
+        options=CfrOptions, action=Action, event=Event, view=CfrView, effects=CfrEffects
+    ),
     bots={
         "random": random_bot,
         "casual": casual_bot,
@@ -42,6 +46,7 @@ EDITION = Edition(
         HISTORICAL: historical_bot,
     },
     describe=describe,
+    explain=explain,
     content=(TRACK, RULESET, DRIVERS),
     content_ids=_content_ids,
     check_lineup=check_lineup,

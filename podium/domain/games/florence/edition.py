@@ -3,6 +3,7 @@
 from podium.domain.games.florence import schemas as s
 from podium.domain.games.florence.cards import CARDS
 from podium.domain.games.florence.casual import casual_bot
+from podium.domain.games.florence.choices import FlorenceEffects, explain
 from podium.domain.games.florence.narration import describe
 from podium.domain.games.florence.pools import gather_facts
 from podium.domain.games.florence.rules import Florence
@@ -23,9 +24,11 @@ EDITION = Edition(
         event=s.FlorenceEvent,
         view=s.FlorenceView,
         facts=s.FlorenceFacts,
+        effects=FlorenceEffects,
     ),
     bots={"random": random_bot, "casual": casual_bot, "strong": strong_bot},
     describe=describe,
+    explain=explain,
     content=(CARDS,),
     content_ids=lambda options: {CARDS.name: options.set},
     facts=gather_facts,

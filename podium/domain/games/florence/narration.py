@@ -1,17 +1,25 @@
 """Florence's events as sentences."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import assert_never
 
 from podium.domain.games.florence import schemas as s
 from podium.domain.games.florence.cards import FlorenceCard
+from podium.domain.games.florence.grid import points
 from podium.domain.games.florence.pools import card_set_of
+from podium.domain.matches.choices import counted
 from podium.domain.matches.game import Setup
 
+CELL_NAMES = (
+    *("at the top left", "at the top", "at the top right"),
+    *("on the left", "in the centre", "on the right"),
+    *("at the bottom left", "at the bottom", "at the bottom right"),
+)
 _COMBOS: dict[s.Combo, str] = {
-    "theme_trio": "a thematic trio",
-    "age_trio": "three of an age",
-    "age_pair": "two of an age",
+    "theme_trio": "theme trio",
+    "age_trio": "colour trio",
+    "age_pair": "colour pair",
 }
 _ENDINGS: dict[s.Ending, str] = {
     "empty_hand": "A hand is empty, so the match is over.",
@@ -42,11 +50,13 @@ def describe(
 
 
 def _play(event: s.FlorencePlayed, cards: Mapping[str, FlorenceCard]) -> str:
-    told = f"{cards[event.card].name} on cell {event.cell}"
+    told = f"{cards[event.card].name} {CELL_NAMES[event.cell]}"
     if event.replaced:
         told += f" in place of {cards[event.replaced].name}"
-    scored = ", ".join(
-        f"{line.points} for {_COMBOS[line.combo]} on {'-'.join(map(str, line.cells))}"
-        for line in event.lines
-    )
-    return f"{told}, and scores {scored}" if scored else told
+    return f"{told}, and scores {scored(event.lines)}" if event.lines else told
+
+
+def scored(lines: Sequence[s.FlorenceLine]) -> str:
+    combos = Counter(_COMBOS[line.combo] for line in lines)
+    made = " and ".join(counted(count, combo) for combo, count in combos.items())
+    return f"{counted(points(lines), 'point')} for {made}"

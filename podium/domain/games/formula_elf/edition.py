@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from podium.domain.games.formula_elf.actions import ElfAction
 from podium.domain.games.formula_elf.casual_bot import casual_bot
+from podium.domain.games.formula_elf.choices import ElfEffects, explain
 from podium.domain.games.formula_elf.commentary import describe
 from podium.domain.games.formula_elf.events import ElfEvent
 from podium.domain.games.formula_elf.game import FormulaElf
@@ -37,10 +38,16 @@ EDITION = Edition(
     max_seats=MAX_KARTS,
     game=FormulaElf(),
     schemas=Schemas(
-        options=ElfOptions, facts=ElfFacts, action=ElfAction, event=ElfEvent, view=ElfView
+        options=ElfOptions,
+        facts=ElfFacts,
+        action=ElfAction,
+        event=ElfEvent,
+        view=ElfView,
+        effects=ElfEffects,
     ),
     bots={"random": random_bot, "casual": casual_bot, "strong": strong_bot},
     describe=describe,
+    explain=explain,
     content=(TRACK,),
     content_ids=lambda options: {TRACK.name: options.track},
     rated_options=lambda options: replace(options, grid="random"),

@@ -200,8 +200,8 @@ def test_a_play_is_told_with_what_it_scored_and_why():
     scored = (s.FlorenceLine((3, 4, 5), "theme_trio", 6), s.FlorenceLine((1, 4, 7), "age_pair", 1))
     event = s.FlorencePlayed(1, "dante", 4, scored, "giglio")
     assert EDITION.describe(event, setup_of(), ["Ada", "Bo"]) == (
-        "Bo plays Dante Alighieri on cell 4 in place of Giglio, "
-        "and scores 6 for a thematic trio on 3-4-5, 1 for two of an age on 1-4-7."
+        "Bo plays Dante Alighieri in the centre in place of Giglio, "
+        "and scores 7 points for 1 theme trio and 1 colour pair."
     )
 
 
