@@ -188,8 +188,6 @@ class Edition:
     bots: Mapping[str, Bot] = field(default_factory=lambda: {"random": random_bot})
     # This tells an event as a sentence, given the seats' names. It gives None for a dull one.
     describe: Callable[[Any, Setup[Any, Any], Sequence[str]], str | None]
-    # This explains each of a turn's legal actions, in order. Without it they get plain labels.
-    explain: Callable[[Turn[Any, Any, Any, Any]], Sequence[ExplainedAction]] | None = None
     content: Sequence[ContentKind[Any]] = ()
     # This gives, for each kind of content, the id of the document that the options ask for.
     content_ids: Callable[[Any], Mapping[str, str]] = lambda options: {}
@@ -201,3 +199,5 @@ class Edition:
     # This gives each seat's pool in a game of collected cards, whose content kind is `cards`.
     pools: Callable[[Any], Sequence[Pool]] = lambda facts: ()
     persona: Callable[[Any, int], Persona | None] = lambda state, seat: None
+    # This explains each of a turn's legal actions, in order. Without it they get plain labels.
+    explain: Callable[[Turn[Any, Any, Any, Any]], Sequence[ExplainedAction]] | None = None

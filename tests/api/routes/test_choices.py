@@ -22,7 +22,7 @@ def test_only_the_seat_to_act_has_choices_until_the_match_is_over(ada, bea, stra
     assert [item["label"] for item in mine["items"][-2:]] == ["Draw", "Pass"]
     for other in (rival, stranger):
         assert ok(choices_of(other, match))["items"] == []
-        refused(choices_of(other, match, seat=seat), 409, "match_not_over")
+        assert refused(choices_of(other, match, seat=seat)) == (409, "match_not_over")
 
     mover.act(match, mine["items"][-1]["action"])
     passing = ok(choices_of(rival, match))["items"][-1]

@@ -10,9 +10,9 @@ from msgspec.structs import replace
 
 from podium.domain.games.cfr import actions as cfr
 from podium.domain.games.cfr import events as raced
-from podium.domain.games.florence import schemas as florence
 from podium.domain.games.formula_elf import events as elf
 from podium.games import BotSeat, Table
+from podium.games import choices as explained
 from podium.installed import editions, seeded_box
 from tests.support import pig
 
@@ -46,31 +46,25 @@ def after(game, state, seat, action, faces=()):
     return reduce(game.evolve, events, state), events
 
 
+def choices_in(table, state, seat):
+    """The choices in a position that the table has not reached."""
+    turn = replace(table.match, state=state).turn(seat, table.luck)
+    return explained(table.box.edition, turn)
+
+
 def test_florence_scores_and_ends_as_stated():
     seen = set()
     for seed, level in enumerate(["random", "casual", "random"]):
-        for game, state, seat, choices in moments(table_of("florence", [level] * 2, seed)):
+        table = table_of("florence", [level] * 2, seed)
+        for game, state, seat, choices in moments(table):
+            seen |= {check_florence(game, state, seat, choice) for choice in choices}
             # With no decks left and two cards in hand, the rarer endings are never far off.
             players = tuple(replace(p, deck_size=0, hand=p.hand[-2:]) for p in state.players)
-            for position in (state, replace(state, players=players)):
-                if position is not state:
-                    choices = florence_choices(position, seat)
-                for choice in choices:
-                    seen.add(check_florence(game, position, seat, choice))
+            late = replace(state, players=players)
+            # If no card fits, such a match could have ended a turn earlier.
+            if len(choices := choices_in(table, late, seat)) > 1:
+                seen |= {check_florence(game, late, seat, choice) for choice in choices}
     assert seen >= {("no", False), ("yes", True), ("maybe", True), ("maybe", False)}
-
-
-FLORENCE = table_of("florence", ["random"] * 2, 0)
-
-
-def florence_choices(state, seat):
-    if not any(
-        isinstance(action, florence.FlorencePlay)
-        for action in FLORENCE.box.edition.game.legal_actions(state, seat)
-    ):
-        return []  # Such a position could have ended the match a turn earlier.
-    FLORENCE.match = replace(FLORENCE.match, state=state, decisions={seat: None})
-    return FLORENCE.choices(seat)
 
 
 def check_florence(game, state, seat, choice):
@@ -89,31 +83,45 @@ def check_florence(game, state, seat, choice):
 
 def test_elf_drives_as_stated_and_its_odds_are_those_of_every_throw():
     seen, counted = Counter(), set()
-    for seed, level in enumerate(["introductory", "intermediate", "advanced"] * 4):
-        table = table_of("formula-elf", ["casual", "random"] * 2, seed, level=level, laps=1)
+    for seed, level in enumerate(["introductory", "intermediate", "advanced"]):
+        table = table_of("formula-elf", ["casual"] * 4, seed, level=level, laps=1)
         for game, state, seat, choices in moments(table):
-            for choice in choices:
-                effects = choice.effects
-                if drive := effects.drive:
-                    then, events = after(game, state, seat, choice.action)
-                    [moved] = [e for e in events if isinstance(e, elf.ElfMoved)]
-                    bumped = {e.seat for e in events if isinstance(e, elf.ElfBumped)}
-                    assert (drive.to, drive.progress) == (
-                        then.karts[seat].space,
-                        then.progress(seat),
-                    )
-                    assert (drive.spins_out, set(drive.bumps)) == (moved.spun, bumped)
-                    assert drive.finishes == (moved.lap >= 1)
-                    assert effects.boost_lost == state.karts[seat].boost - then.karts[seat].boost
-                    seen.update(spun=moved.spun, bumped=bool(bumped), home=drive.finishes)
-                elif effects.throw and state.phase != "gear" and effects.throw not in counted:
-                    action = choice.action
-                    count = getattr(action, "dice", 0) or len(action.faces)
-                    if count <= 3:
-                        counted.add(effects.throw)
-                        check_throw(game, state, seat, choice, count)
-    assert len(+seen) == 3
+            jam = hemmed_in(state, seat)
+            for position, listed in [(state, choices), (jam, choices_in(table, jam, seat))]:
+                for choice in (each for each in listed if each.effects.drive):
+                    seen.update(check_drive(game, position, seat, choice))
+            for choice in choices if state.phase != "gear" else ():
+                count = getattr(choice.action, "dice", len(getattr(choice.action, "faces", ())))
+                if 1 <= count <= 3 and choice.effects.throw not in counted:
+                    counted.add(choice.effects.throw)
+                    check_throw(game, state, seat, choice, count)
+    assert set(+seen) == {"spun", "bumped", "home"}
     assert len(counted) > 10
+
+
+def hemmed_in(race, seat):
+    """The same race, with the rivals on the spaces just ahead of the seat."""
+    ahead = race.track.next[race.karts[seat].space]
+    rivals = [other for other in race.racing() if other != seat]
+    if len(rivals) < len(ahead):
+        return race
+    karts = list(race.karts)
+    for number, rival in enumerate(rivals):
+        moved = {"space": ahead[number]} if number < len(ahead) else {"place": 4}
+        karts[rival] = replace(karts[rival], **moved)
+    return replace(race, karts=tuple(karts))
+
+
+def check_drive(game, state, seat, choice):
+    then, events = after(game, state, seat, choice.action)
+    [moved] = [event for event in events if isinstance(event, elf.ElfMoved)]
+    bumped = {event.seat for event in events if isinstance(event, elf.ElfBumped)}
+    drive, kart = choice.effects.drive, then.karts[seat]
+    assert (drive.to, drive.progress) == (kart.space, then.progress(seat))
+    assert (drive.spins_out, set(drive.bumps)) == (moved.spun, bumped)
+    assert drive.finishes == (moved.lap >= 1)
+    assert choice.effects.boost_lost == state.karts[seat].boost - kart.boost
+    return {"spun": moved.spun, "bumped": len(bumped), "home": drive.finishes}
 
 
 def check_throw(game, state, seat, choice, count):

@@ -81,9 +81,8 @@ def _move(race: Race, car: CfrCar, quoter: Quoter, route: routes.Route) -> Expla
     home = route.lap >= race.laps
     cost = quoter.bill(deed, route.overs, home)
     effects = CfrEffects(cost, home and not cost.crashes, quoter.after_move(deed, route))
-    way = (
-        f"{counted(len(route.path), 'space')} to {route.end.id}{', with a slip' * bool(route.slip)}"
-    )
+    way = f"{counted(len(route.path), 'space')} to {route.end.id}"
+    way += ", with a slip" * bool(route.slip)
     label = f"Brake late to {route.speed} mph and drive {way}" if late else f"Drive {way}"
     return _on_the_track(routes.move_along(route), label if route.path else "Stop here", effects)
 
@@ -97,10 +96,11 @@ def _on_the_track(action: a.Action, label: str, effects: CfrEffects) -> Explaine
 
 def _outlook_words(outlook: CfrOutlook) -> str:
     cost = _bill_words(outlook.cost)
-    corners = " and ".join(
-        f"{each.over} too fast for {each.name}{_when(each.turn)}" for each in outlook.corners
-    )
-    words = f"{corners}: {cost}." if corners else f"{cost[0].upper()}{cost[1:]}."
+    words = f"{cost[0].upper()}{cost[1:]}."
+    if outlook.corners:
+        worst, others = max(outlook.corners, key=lambda each: each.over), len(outlook.corners) - 1
+        also = f", and {counted(others, 'more corner')}" * bool(others)
+        words = f"{worst.over} too fast for {worst.name}{_when(worst.turn)}{also}: {cost}."
     if escape := outlook.escape:
         way = f"brake late to {escape.speed}" if escape.turn == 0 else f"plot {escape.speed} next"
         words += f" Or {way}: {_bill_words(escape.cost)}."
@@ -178,9 +178,8 @@ def _setup(race: Race, setup: a.CfrSetup) -> ExplainedAction:
     elif attribute == "skill":
         bought = f"{table.green_per_lap[level] * race.laps} green and {table.red[level]} red chips"
     else:
-        bought = (
-            f"{attribute.replace('_', ' ').capitalize()} {getattr(table, attribute)[level]} mph"
-        )
+        name = attribute.replace("_", " ").capitalize()
+        bought = f"{name} {getattr(table, attribute)[level]} mph"
     cost = counted(abs(points), "build point")
     note = f"Gives back {cost}." if points < 0 else f"Takes {cost}."
     return ExplainedAction(setup, bought, note, effects=_FREE)

@@ -114,6 +114,8 @@ class Quoter:
 
     def _skids(self, deed: Deed) -> bool:
         rules, car = self._rules, self._car
+        if car.skidding:
+            return True
         return deed.beyond > 0 and (
             prices.braking_price(rules, deed.beyond).spin
             or not prices.affordable(prices.braking_costs(rules, car, deed.beyond), car.wear)
@@ -153,7 +155,7 @@ class Quoter:
         """The car slows from the end of this move until no corner is too slow, or it is home."""
         laps, skids = self._race.laps, self._skids(deed)
         speed = next_speed or self._slowest_after(ends[0].speed)
-        # A move is at the turn's speed, so the lengths of the moves date each step of a path.
+        # A path has this many steps by the end of each turn, which dates its corners.
         lengths = [max(len(route.path) for route in ends)]
         while not skids and speed > self._always_safe and any(end.lap < laps for end in ends):
             ends = [end._replace(speed=speed) for end in ends]
