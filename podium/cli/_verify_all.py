@@ -20,6 +20,7 @@ from podium.client.server_audit.run import audit_server
 from podium.client.server_audit.saved import SavedAudits
 from podium.client.server_audit.verdict import ServerVerdict
 from podium.domain.log.notes import VerifierKey
+from podium.domain.rulings.words import describe
 from podium.system.durable_files import taking_turns
 from podium.system.installed import installed_games
 
@@ -88,6 +89,11 @@ def _print(verdict: ServerVerdict, state_dir: Path | None) -> None:
         mark, colour = ("ok", None) if check.ok else ("FAILED", "red")
         say(f"  {mark:<7}{check.name:<14}{check.detail}", colour)
     say()
+    if verdict.rulings:
+        say("Rulings")
+        for each in verdict.rulings:
+            say(f"  {each.seq:<4} {each.at[:10]}  {describe(each.ruling)}")
+        say()
     for fault in verdict.failures:
         entry = "" if fault.seq is None else f" at entry {fault.seq}"
         say(f"NOT VERIFIED: {fault.stream or fault.check}{entry}: {fault.reason}", "red")

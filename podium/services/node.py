@@ -38,6 +38,7 @@ from podium.services.matches.match_store import MatchStore
 from podium.services.matches.match_writer import MatchWriter
 from podium.services.matches.thinker import Thinker
 from podium.services.matches.uptime import Uptime
+from podium.services.moderation.ruling_reader import RulingReader
 from podium.services.proofs.exports import Exports
 from podium.services.proofs.log_tree import RECORDS
 from podium.services.proofs.public_log import PublicLog
@@ -115,6 +116,7 @@ class Node:
     public_log: PublicLog
     records_log: PublicLog
     exports: Exports
+    rulings: RulingReader
 
 
 def build_node(
@@ -124,6 +126,7 @@ def build_node(
     bus = Bus(settings.redis_url, installation)
     ledger = Ledger(database)
     content = ContentStore(database)
+    rulings = RulingReader(ledger)
     follower = Follower(database, PROJECTIONS)
     public_log = PublicLog(database, settings)
     records_log = PublicLog(database, settings, RECORDS)
@@ -139,7 +142,7 @@ def build_node(
     uptime = Uptime(database)
     thinker = Thinker(content)
     store = MatchStore(ledger, content, registry, settings.cached_matches)
-    reader = MatchReader(database, ledger, store, players, names, uptime)
+    reader = MatchReader(database, ledger, store, players, names, uptime, rulings)
     writer = MatchWriter(
         database, ledger, store, content, players, open_limits, registry, waiting_seconds
     )
@@ -213,6 +216,7 @@ def build_node(
         news=News(inboxes, Results(database, follower, reader)),
         public_log=public_log,
         records_log=records_log,
+        rulings=rulings,
         exports=Exports(database, ledger, follower, registry, public_log),
     )
 

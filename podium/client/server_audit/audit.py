@@ -7,25 +7,25 @@ calls `catch_up`: all that was logged before must be shown, and all that is show
 from collections import Counter
 from collections.abc import Awaitable, Callable, Collection, Mapping
 from contextlib import aclosing
+from functools import partial
 from typing import Annotated, TypeVar
 
 import msgspec
 
 from podium.client.server_audit.history import History, Logged, ProvedCollection, ProvedMatch
-from podium.client.server_audit.remote import PAGE, BadReply, NoVerdict, Remote, for_each
+from podium.client.server_audit.records import follow_records
+from podium.client.server_audit.remote import BadReply, Remote, for_each
 from podium.client.server_audit.replays import NotReplayed, Replayed, Replays
+from podium.client.server_audit.signed_logs import BrokenLog, growth_of
 from podium.client.server_audit.verdict import MAX_LISTED_FAULTS, ServerFault
-from podium.domain.audit.chain import Hash
 from podium.domain.ledger.entry import match_stream, player_stream, stream_id
 from podium.domain.log.leaves import Leaf
-from podium.domain.log.notes import BadNote, Checkpoint, VerifierKey
-from podium.domain.log.tree import is_consistent
+from podium.domain.log.notes import VerifierKey
 from podium.domain.refusals import Malformed
 from podium.domain.registry import Registry
 
 T = TypeVar("T")
 
-MAX_LEAVES = 10_000_000
 # A list may have this many more items than the log led us to expect, since play goes on.
 LIVE_MARGIN = 100_000
 
@@ -33,17 +33,9 @@ LIVE_MARGIN = 100_000
 Progress = Callable[[str, int, int], None]
 
 
-class BrokenLog(Exception):
-    """The log itself is at fault, so nothing can be measured against it."""
-
-
 class ShownMatch(msgspec.Struct):
     status: str
     position: Annotated[int, msgspec.Meta(ge=0, lt=2**53)]
-
-
-class _Hashes(msgspec.Struct):
-    hashes: list[Hash]
 
 
 class ServerAudit:
@@ -118,36 +110,12 @@ class ServerAudit:
             await self._note_position(latest)
 
     async def _new_leaves(self) -> list[Logged]:
-        old = self.history.frontier
-        note = await self.remote.text("/v1/log/checkpoint", min_position=0)
-        try:
-            head = Checkpoint.open(note, self.key)
-        except BadNote as refusal:
-            raise BrokenLog(f"The checkpoint is not valid. {refusal.detail}") from refusal
-        if head.size > MAX_LEAVES:
-            raise NoVerdict(f"This build audits logs of up to {MAX_LEAVES:,} leaves.")
-        if head.size < old.size:
-            raise BrokenLog(f"The log had {old.size:,} leaves, and now has {head.size:,}.")
-        proof = []
-        if 0 < old.size < head.size:
-            sizes = {"from": old.size, "to": head.size}
-            proof = (await self.remote.read("/v1/log/consistency", _Hashes, **sizes)).hashes
-        if not is_consistent(
-            old.size, old.root, head.size, head.root, [*map(bytes.fromhex, proof)]
-        ):
-            raise BrokenLog(f"The log no longer begins with the {old.size:,} leaves that it had.")
-        frontier, new = old, list[Logged]()
-        while frontier.size < head.size:
-            start, limit = frontier.size, min(PAGE, head.size - frontier.size)
-            texts = await self.remote.page("/v1/log/leaves", str, start=start, limit=limit)
-            if not 0 < len(texts) <= limit:
-                raise BrokenLog(f"The server does not give the signed leaves from {start:,} on.")
-            new += [Logged(index, Leaf.parse(text)) for index, text in enumerate(texts, start)]
-            frontier, _ = frontier.append(text.encode() for text in texts)
-            self._progress("Leaves", len(new), head.size - old.size)
-        if frontier.root != head.root:
-            raise BrokenLog("The leaves that the server gives are not those that it signed.")
-        self.history.frontier, self.history.checkpoint = frontier, note
+        history, start = self.history, self.history.size
+        progress = partial(self._progress, "Leaves")
+        growth = await growth_of(self.remote, "matches", self.key, history.frontier, progress)
+        new = [Logged(index, Leaf.parse(text)) for index, text in enumerate(growth.leaves, start)]
+        history.frontier, history.checkpoint = growth.frontier, growth.checkpoint
+        await follow_records(self.remote, history, self.key)
         return new
 
     def _take_grant(self, logged: Logged, collectors: set[str]) -> None:

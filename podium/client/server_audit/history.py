@@ -10,6 +10,7 @@ from podium.domain.log.tree import Frontier
 from podium.domain.matches.commands import Result
 from podium.domain.matches.export import GrantedCard
 from podium.domain.records import Record
+from podium.domain.rulings.rulings import MatchVoided, Ruling
 
 
 class Logged(Record, frozen=True):
@@ -42,6 +43,24 @@ class ProvedCollection(msgspec.Struct):
         return 0 < seq <= len(self.grants) and self.grants[seq - 1].leaf.hash == entry_hash
 
 
+class ProvedRuling(Record, frozen=True):
+    """It follows each leaf of the first log whose index is below `log_size`, and no other."""
+
+    seq: int
+    hash: str
+    at: str
+    log_size: int
+    ruling: Ruling
+
+
+class Records(Record, frozen=True):
+    """The second log. The first had `log_size` leaves before this checkpoint was asked for."""
+
+    checkpoint: str | None = None
+    frontier: Frontier = Frontier()
+    log_size: int = 0
+
+
 class History(msgspec.Struct, kw_only=True):
     """Matches and collections are by id."""
 
@@ -52,6 +71,8 @@ class History(msgspec.Struct, kw_only=True):
     running: dict[str, Logged] = {}
     finished: dict[str, ProvedMatch] = {}
     collections: dict[str, ProvedCollection] = {}
+    records: Records = Records()
+    rulings: list[ProvedRuling] = []
 
     @property
     def size(self) -> int:
@@ -65,6 +86,9 @@ class History(msgspec.Struct, kw_only=True):
         """The match whose start or ending was logged last."""
         logged: dict[str, Logged | ProvedMatch] = {**self.running, **self.finished}
         return max(logged, key=lambda match_id: logged[match_id].index, default=None)
+
+    def voided(self) -> set[str]:
+        return {each.ruling.match for each in self.rulings if isinstance(each.ruling, MatchVoided)}
 
     def players(self) -> list[str]:
         seated = {player for match in self.finished.values() for player in match.players if player}

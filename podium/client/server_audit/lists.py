@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import msgspec
 
-from podium.client.server_audit.audit import LIVE_MARGIN, MAX_LEAVES, ServerAudit
+from podium.client.server_audit.audit import LIVE_MARGIN, ServerAudit
 from podium.client.server_audit.history import ProvedMatch
+from podium.client.server_audit.signed_logs import MAX_LEAVES
 from podium.domain.audit.findings import counted
 from podium.domain.ledger.entry import match_stream
 from podium.domain.matches.commands import Clock, Result
@@ -30,6 +31,7 @@ class _Listed(msgspec.Struct):
     finished_at: str | None
     seats: list[_ListedSeat]
     result: Result | None
+    void: bool = False
 
 
 class _Filter(NamedTuple):
@@ -66,6 +68,8 @@ class _Lists:
         self.logged = self._finished.keys() | audit.history.running.keys()
         # These listed matches had not ended yet. They are judged once the log has caught up.
         self._newer: list[_Listed] = []
+        self._voided = audit.history.voided()
+        self._shown_void: set[str] = set()
         self._blamed: set[tuple[str, str]] = set()
 
     async def check(self) -> None:
@@ -83,6 +87,8 @@ class _Lists:
         await self._audit.catch_up()
         for match in self._newer:
             self._judge_newer(match)
+        for match_id in sorted(self._shown_void - self._audit.history.voided()):
+            self._fault(match_id, "A list says that it is void, and no ruling does.")
 
     def _due_by_filter(self) -> dict[_Filter, set[str]]:
         """Each filter is checked alone, or a server could hide a defeat from just its player's
@@ -105,6 +111,10 @@ class _Lists:
             if match.id in shown:
                 self._fault(match.id, "It is listed twice.")
             shown.add(match.id)
+            if match.void:
+                self._shown_void.add(match.id)
+            elif match.id in self._voided:
+                self._fault(match.id, "It is void, and a list does not say so.")
             if not wanted.admits(match):
                 self._fault(match.id, f"It is wrongly in the list of {wanted.name}.")
             elif proved := self._finished.get(match.id):
@@ -154,6 +164,7 @@ def _difference(shown: _Listed, proved: ProvedMatch) -> str | None:
         finished_at=proved.finished_at,
         seats=seats,
         result=proved.result,
+        void=shown.void,
     )
     return next(
         (n for n in _Listed.__struct_fields__ if getattr(shown, n) != getattr(due, n)), None

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Mapping
 
-from podium.client.server_audit.audit import BrokenLog, Progress, ServerAudit
+from podium.client.server_audit.audit import Progress, ServerAudit
 from podium.client.server_audit.championships import check_championships
 from podium.client.server_audit.charts import check_charts
 from podium.client.server_audit.history import History
@@ -10,8 +10,10 @@ from podium.client.server_audit.lists import check_lists
 from podium.client.server_audit.players import check_cards, check_podiums
 from podium.client.server_audit.remote import BadReply, NoVerdict, Remote
 from podium.client.server_audit.replays import Replays
+from podium.client.server_audit.rulings import check_rulings
 from podium.client.server_audit.running import check_running
 from podium.client.server_audit.saved import SavedAudits
+from podium.client.server_audit.signed_logs import BrokenLog
 from podium.client.server_audit.verdict import ServerCheck, ServerVerdict
 from podium.domain.audit.findings import counted
 from podium.domain.log.notes import BadNote, VerifierKey
@@ -26,6 +28,7 @@ CHECKS: Mapping[str, Callable[[ServerAudit], Awaitable[str | None]]] = {
     "cards": check_cards,
     "charts": check_charts,
     "championships": check_championships,
+    "rulings": check_rulings,
 }
 
 
@@ -80,6 +83,8 @@ async def audit_server(
         failures=tuple(audit.faults),
         failure_count=audit.fault_counts.total(),
         unfinished=unfinished,
+        records_checkpoint=history.records.checkpoint,
+        rulings=tuple(history.rulings),
     )
 
 

@@ -8,6 +8,8 @@ import msgspec
 from podium.client.server_audit.history import History
 from podium.client.server_audit.remote import NoVerdict
 from podium.domain.log.notes import BadNote, Checkpoint, VerifierKey
+from podium.domain.log.records import key_of
+from podium.domain.log.tree import Frontier
 from podium.system.durable_files import write_durably
 
 
@@ -28,12 +30,12 @@ class SavedAudits:
             return None
         try:
             history = msgspec.json.decode(path.read_text("utf-8-sig"), type=History)
-            head = Checkpoint.open(history.checkpoint or "", key)
+            whole = _is_signed(history.frontier, history.checkpoint or "", key)
+            if (records := history.records).checkpoint is not None:
+                whole &= _is_signed(records.frontier, records.checkpoint, key_of("records", key))
         except (ValueError, RecursionError, BadNote) as error:
             raise _damaged(path) from error
-        frontier = history.frontier
-        whole = len(frontier.hashes) == frontier.size.bit_count()
-        if not whole or head != Checkpoint(frontier.size, frontier.root):
+        if not whole:
             raise _damaged(path)
         return history
 
@@ -43,6 +45,11 @@ class SavedAudits:
 
     def _file(self, name: str, suffix: str) -> Path:
         return self._folder / f"{hashlib.sha256(name.encode()).hexdigest()[:32]}.{suffix}"
+
+
+def _is_signed(frontier: Frontier, note: str, key: VerifierKey) -> bool:
+    whole = len(frontier.hashes) == frontier.size.bit_count()
+    return whole and Checkpoint.open(note, key) == Checkpoint(frontier.size, frontier.root)
 
 
 def _damaged(path: Path) -> NoVerdict:

@@ -1,5 +1,6 @@
 """What the audit of a whole server says."""
 
+from podium.client.server_audit.history import ProvedRuling
 from podium.domain.records import Record
 
 MAX_LISTED_FAULTS = 100
@@ -35,3 +36,5 @@ class ServerVerdict(Record, frozen=True):
     failures: tuple[ServerFault, ...]
     failure_count: int
     unfinished: str | None
+    records_checkpoint: str | None = None
+    rulings: tuple[ProvedRuling, ...] = ()

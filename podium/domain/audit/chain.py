@@ -64,7 +64,7 @@ def read_chain(stream: str, documents: Iterable[Any], findings: Findings) -> Cha
     entries: list[WrittenEntry] = []
     for document in documents:
         try:
-            entry = _next_link(head, document)
+            entry = next_link(head, document)
         except Fault as fault:
             return Chain(entries, fault)
         entries.append(entry)
@@ -74,7 +74,7 @@ def read_chain(stream: str, documents: Iterable[Any], findings: Findings) -> Cha
     return Chain(entries, None)
 
 
-def _next_link(head: Head, document: Any) -> WrittenEntry:
+def next_link(head: Head, document: Any) -> WrittenEntry:
     seq = head.seq + 1
     try:
         entry = msgspec.convert(document, WrittenEntry)

@@ -17,7 +17,9 @@ from podium.domain.records import Record, Tagged
 RULINGS = "rulings"
 OPERATOR = "operator"
 
-RulingReason = Literal["cheating", "collusion", "abuse", "spam", "fault", "appeal", "other"]
+RulingReason = Literal[
+    "cheating", "collusion", "abuse", "spam", "fault", "mistake", "appeal", "other"
+]
 
 
 class MatchVoided(Tagged, frozen=True, tag="ruling.match_voided"):

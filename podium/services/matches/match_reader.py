@@ -1,6 +1,9 @@
 """Answers questions about matches, with today's names."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from typing import TypeVar
+
+from msgspec.structs import replace
 
 from podium.domain.matches.match import Match, entry_decoder
 from podium.domain.refusals import Malformed, NotNow
@@ -14,8 +17,11 @@ from podium.services.matches.match_store import MatchStore, Snapshot
 from podium.services.matches.personas import Personas
 from podium.services.matches.recent_views import RecentViews
 from podium.services.matches.uptime import Uptime
+from podium.services.moderation.ruling_reader import RulingReader
 from podium.services.runtime.database import Database
 from podium.services.storage.ledger import Ledger
+
+Shown = TypeVar("Shown", bound=views.MatchSummary)
 
 
 class MatchReader:
@@ -27,6 +33,7 @@ class MatchReader:
         players: Players,
         recent_names: RecentNames,
         uptime: Uptime,
+        rulings: RulingReader,
     ) -> None:
         self._database = database
         self._ledger = ledger
@@ -34,6 +41,7 @@ class MatchReader:
         self._players = players
         self._recent_names = recent_names
         self._uptime = uptime
+        self._rulings = rulings
         self._personas = Personas(store)
         self.recent_views = RecentViews()
 
@@ -63,7 +71,8 @@ class MatchReader:
         match = snapshot.match
         resumed_at = self._uptime.resumed_at if at is None else ""
         shown = match.seat_of(viewer) if seat is None else seat
-        return views.match_view(snapshot, shown, await self.names_in(match), resumed_at)
+        view = views.match_view(snapshot, shown, await self.names_in(match), resumed_at)
+        return _marked(view, await self._voided()) if present.match.over else view
 
     async def events(
         self, match_id: str, viewer: str | None, after: int, limit: int, text: bool = False
@@ -85,9 +94,14 @@ class MatchReader:
             for each in listings
             for player in views.people_in(each.created.seats, each.players)
         )
+        voided = await self._voided() if any(each.result for each in listings) else ()
         return [
-            views.match_summary(each, names, await self._personas.of(each)) for each in listings
+            _marked(views.match_summary(each, names, await self._personas.of(each)), voided)
+            for each in listings
         ]
+
+    async def _voided(self) -> Collection[str]:
+        return (await self._rulings.in_force()).voided
 
     async def list(
         self, wanted: match_list.MatchFilter, cursor: str | None, limit: int
@@ -104,6 +118,10 @@ class MatchReader:
             before = position_in(cursor)
             found = await match_list.podiums(connection, player, game, charted, before, limit + 1)
         return page_of(found, limit, lambda place: place.position)
+
+
+def _marked(shown: Shown, voided: Collection[str]) -> Shown:
+    return replace(shown, void=True) if shown.id in voided else shown
 
 
 def check_borrowed_seat(match: Match, viewer: str | None, seat: int | None) -> None:

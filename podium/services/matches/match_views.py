@@ -38,7 +38,7 @@ class SeatView(Record, frozen=True):
     bot: BotMark = UNSET
 
 
-class MatchSummary(Record, frozen=True):
+class MatchSummary(Record, frozen=True, kw_only=True):
     """A match in a list."""
 
     id: str
@@ -59,9 +59,13 @@ class MatchSummary(Record, frozen=True):
     finished_at: Instant | None
     seats: list[SeatView]
     result: Annotated[Result | None, Meta(description="Null until the match is finished.")]
+    void: Annotated[
+        bool | UnsetType,
+        Meta(description="True in reads and lists once a ruling has voided it, and else absent."),
+    ] = UNSET
 
 
-class MatchView(MatchSummary, frozen=True):
+class MatchView(MatchSummary, frozen=True, kw_only=True):
     """A match after entry `seq`, as the caller may see it.
 
     `deadline` is the caller's if they are to act, else the soonest. `connected` lists the seats
