@@ -93,6 +93,13 @@ async def open_or_changed(
     return [row[0] for row in rows]
 
 
+async def waiting_for(connection: Connection, match_id: str) -> str | None:
+    """The id of the championship that has yet to score a match."""
+    query = "select championship from championship_matches where match = $1"
+    found: str | None = await connection.fetchval(query, match_id)
+    return found
+
+
 async def count_open(connection: Connection, player: str) -> int:
     query = "select count(*) from championship_players where player = $1 and counted"
     return int(await connection.fetchval(query, player))

@@ -9,7 +9,7 @@ from podium.services.storage.idempotency import IdempotencyKey
 from podium.services.storage.ledger import Ledger
 
 # The demo's creator is no account, so nobody can sign in as it and it takes no name.
-_CREATOR = "demo"
+DEMO_CREATOR = "demo"
 
 
 async def start_demo(ledger: Ledger, writer: MatchWriter) -> list[str]:
@@ -23,7 +23,7 @@ async def start_demo(ledger: Ledger, writer: MatchWriter) -> list[str]:
     return [
         (
             await writer.create(
-                _CREATOR, request, IdempotencyKey(_CREATOR, str(number), b""), limited=False
+                DEMO_CREATOR, request, IdempotencyKey(DEMO_CREATOR, str(number), b""), limited=False
             )
         ).match.id
         for number, request in enumerate(requests)

@@ -11,6 +11,7 @@ from functools import partial
 
 from podium.domain.registry import Registry
 from podium.projections.catalogue import PROJECTIONS
+from podium.services.accounts.abandoned import Abandoned
 from podium.services.accounts.accounts import Accounts
 from podium.services.accounts.budgets import Budgets
 from podium.services.accounts.erasure import Erasure
@@ -146,7 +147,6 @@ def build_node(
     writer = MatchWriter(
         database, ledger, store, content, players, open_limits, registry, waiting_seconds
     )
-    autoplay = Autoplay(store, writer, thinker, uptime)
     matchmaker = Matchmaker(database, ledger, writer, open_limits)
     erasure = Erasure(database, bus, ledger, follower, writer)
     card_sets = CardSets(content, registry, ledger, players)
@@ -155,6 +155,9 @@ def build_node(
     engine = ChampionshipEngine(
         database, follower, store, writer, championship_writer, waiting_seconds
     )
+
+    abandoned = Abandoned(database, ledger, follower, players, writer, championship_writer)
+    autoplay = Autoplay(store, writer, thinker, uptime, abandoned)
 
     feeds = Feeds(database, ledger, bus, store, reader, names, uptime)
     championship_news = ChampionshipNews(database, championship_writer, players)

@@ -76,9 +76,12 @@ class MatchExport(Record, frozen=True):
     proof: Proof | None
 
 
-def match_format(collections: Mapping[str, CollectionExport]) -> MatchFormat:
+def match_format(
+    collections: Mapping[str, CollectionExport], last: Sealed, result: Result | None
+) -> MatchFormat:
+    stopped_in_play = result and msgspec.json.decode(last.body)["command"]["type"] == "abort"
     as_version_1 = all(each.format == "podium-collection/1" for each in collections.values())
-    return "podium-match/1" if as_version_1 else "podium-match/2"
+    return "podium-match/1" if as_version_1 and not stopped_in_play else "podium-match/2"
 
 
 def summary_of(match: Match) -> ExportedMatch:
@@ -94,8 +97,9 @@ def export_match(
     proof: Proof | None = None,
 ) -> MatchExport:
     """`content` maps a digest to its document."""
+    entries = list(entries)
     return MatchExport(
-        match_format(collections or {}),
+        match_format(collections or {}, entries[-1], match.result),
         summary_of(match),
         match.seed.hex(),
         content,

@@ -58,6 +58,12 @@ class Match(Record, frozen=True):
     def ready_to_start(self) -> bool:
         return self.status == "waiting" and not self.free_seats()
 
+    @property
+    def unattended(self) -> bool:
+        """Only bots play on, because no person has a seat or all of them have resigned."""
+        people = {seat for seat, player in enumerate(self.players) if player}
+        return self.status == "playing" and people <= self.resigned
+
     def free_seats(self) -> list[int]:
         return [
             number

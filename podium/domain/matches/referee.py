@@ -85,6 +85,8 @@ def execute(match: Match, actor: str, command: c.Command, stamp: Stamp) -> Step:
         events = _decide_in_play(match, actor, command, max(stamp.at, match.head.at), chance)
     elif isinstance(command, c.Start):
         events = _start(match, actor, command, chance)
+    elif isinstance(command, c.Abort) and actor == ENGINE and match.unattended:
+        events = []
     else:
         events = _decide_while_waiting(match, actor, command)
     return _record(match, actor, command, events, stamp, chance.words_drawn)
@@ -125,7 +127,7 @@ def _ending(match: Match, command: c.Command, resigned: bool) -> c.MatchEnded | 
     game = match.edition.game
     reason: c.Reason
     if game.to_act(match.state):
-        if not at_limit:
+        if not (at_limit or isinstance(command, c.Abort)):
             return None
         reason = "limit"
     elif resigned:

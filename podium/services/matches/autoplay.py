@@ -7,6 +7,7 @@ from podium.domain.ledger.entry import ENGINE
 from podium.domain.matches import commands as c
 from podium.domain.matches.match import Match
 from podium.domain.refusals import NotNow
+from podium.services.accounts.abandoned import Abandoned
 from podium.services.clock import now
 from podium.services.matches.match_store import MatchStore
 from podium.services.matches.match_writer import MatchWriter
@@ -21,21 +22,27 @@ _SLICE_SECONDS = 1
 def lane_of(match: Match) -> Lane:
     if match.status != "playing":
         return "prompt"
-    seats = [seat for seat in range(len(match.players)) if seat not in match.resigned]
-    if not any(match.players[seat] for seat in seats):
+    if match.unattended:
         return "unattended"
+    seats = [seat for seat in range(len(match.players)) if seat not in match.resigned]
     heavy = any(match.bot_level(seat) in HEAVY_LEVELS for seat in seats)
     return "thinking" if heavy else "prompt"
 
 
 class Autoplay:
     def __init__(
-        self, store: MatchStore, writer: MatchWriter, thinker: Thinker, uptime: Uptime
+        self,
+        store: MatchStore,
+        writer: MatchWriter,
+        thinker: Thinker,
+        uptime: Uptime,
+        abandoned: Abandoned,
     ) -> None:
         self._store = store
         self._writer = writer
         self._thinker = thinker
         self._uptime = uptime
+        self._abandoned = abandoned
 
     async def lane(self, match_id: str) -> Lane:
         return lane_of((await self._store.current(match_id)).match)
@@ -45,6 +52,10 @@ class Autoplay:
 
     async def work(self, match_id: str) -> datetime | None:
         match = (await self._store.current(match_id)).match
+        # A match that a person has played gets one more slice, which is enough for most to finish.
+        had_people = any(match.players)
+        if not had_people and await self._abandoned.end(match):
+            return None
         stop = time.monotonic() + _SLICE_SECONDS
         while time.monotonic() < stop:
             if match.over:
@@ -56,7 +67,7 @@ class Autoplay:
                 match = await self._submit(match, command)
             except NotNow:
                 match = (await self._store.current(match_id)).match
-        return now()
+        return None if had_people and await self._abandoned.end(match) else now()
 
     async def _due_command(self, match: Match) -> c.Command | datetime | None:
         """The command that is due now, else when one will be."""

@@ -59,7 +59,7 @@ class Exports:
         proof = await self._proof(last, wait)
         collections = await self._collections_behind(created, entries)
         return MatchExport(
-            match_format(collections),
+            match_format(collections, last, ended.result),
             ExportedMatch(match_id, created.game, created.rules, last.seq, last.hash, ended.result),
             seed.hex(),
             await read_documents(self._database, created.content.values()),

@@ -39,7 +39,7 @@ export const seatRow = (match, seat, figure, ...details) =>
 const REASONS = {
   resigned: "By resignation.",
   timeout: "On time.",
-  limit: "Stopped at the limit of entries.",
+  limit: "Stopped before the finish.",
 };
 
 /** @param {Match} match */
