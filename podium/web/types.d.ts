@@ -63,7 +63,15 @@ type Match<State = any> = MatchSummary & {
   state: State;
   legal_actions: Tagged[];
 };
-type Entry = { seq: number; events: Tagged[] };
+/** A legal action and what it means. The fields of `effects` depend on the game. */
+type Choice = {
+  action: Tagged;
+  label: string;
+  note: string;
+  risk: "none" | "cost" | "danger";
+  effects: any;
+};
+type Entry = { seq: number; events: Tagged[]; text: (string | null)[] };
 type Update = Entry & { match: Match };
 type Act = (action: Tagged) => void;
 
@@ -74,11 +82,10 @@ type Table<State = any> = {
   note?(entry: Entry): void;
   /** Draws the match, first acting out `events` at `beat` milliseconds a step unless it is 0. */
   show(match: Match<State>, events: Tagged[], beat: number): Promise<void>;
-  /** The controls for `legal_actions`, which it also marks on the board until `withdraw`. */
-  offer(match: Match<State>, act: Act): Child;
+  /** The controls for `choices`, which it also marks on the board until `withdraw`. */
+  offer(match: Match<State>, choices: Choice[], act: Act): Child;
   withdraw(): void;
   standings(match: Match<State>): Child;
-  describe(event: Tagged, names: string[]): string | null;
   /** Whether the log leaves out an event, given the others of its entry. */
   glossesOver?(event: Tagged, entry: Tagged[]): boolean;
   /** The action types that `offer` covers. Any other gets a plain button. */
@@ -113,7 +120,7 @@ type Route = {
   path: string[];
   title: string;
   note: string;
-  risk: "" | "costly" | "bad";
+  risk: Choice["risk"];
 };
 
 type ElfKart = {
@@ -140,7 +147,6 @@ type ElfView = {
   karts: ElfKart[];
 };
 
-type Cost = { wear?: number; roll?: boolean };
 type CfrCar = {
   seat: number;
   space: string | null;
@@ -160,10 +166,6 @@ type CfrCar = {
   start_speed: number;
   engine_damage: number;
   brake_damage: number;
-  corner: string | null;
-  corner_paid: Cost;
-  braking_paid: Cost;
-  on_line: boolean;
   moved: boolean;
   historical: {
     stars: number;
@@ -184,14 +186,9 @@ type CfrView = {
   secret: Tagged | null;
   due: { seat: number; reason: string; space: string | null; penalty: number } | null;
 };
-type Price = { by: number; costs: Cost[]; spin?: boolean };
 type CfrRules = {
   build: Record<string, number[]> & { points: number };
-  rolls: Record<string, number>;
   skill: Record<string, number>;
-  braking: Price[];
-  cornering: Price[];
-  line_bonus: number;
 };
 
 type Card = {

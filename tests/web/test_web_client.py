@@ -114,7 +114,7 @@ def test_cfr_is_raced_to_its_end_beside_a_historical_driver(visit, ada):
     visitor.page.get_by_role("combobox", name="Wear").select_option("1")
     visitor.press("Place the bid")
     visitor.page.get_by_label("Block a forced pass").check()
-    visitor.page.get_by_role("button", name="60 3 spaces").click()
+    visitor.page.get_by_role("button", name="60 Clear").click()
     visitor.page.get_by_label("Speed").select_option("40")
     visitor.check_page()
     visitor.page.locator(".route").first.click()
@@ -410,3 +410,11 @@ def test_a_wrong_address_and_a_revoked_token_are_explained(visit, ada):
     visitor.open("account").sees(".toast", "signed out")
     visitor.sees("h1", "Welcome")
     visitor.excuse("404", "401")
+
+
+def test_choices_that_could_not_be_fetched_can_be_asked_for_again(visit, ada):
+    visitor = visit("", ada)
+    visitor.page.route("**/choices", lambda route: route.fulfill(status=503, json={}), times=1)
+    visitor.open(f"match/{ada.create('cfr', [ME])['id']}").press("Show my choices")
+    visitor.sees(".turn", "Build your car")
+    visitor.excuse("503")

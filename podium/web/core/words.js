@@ -73,16 +73,3 @@ export function terms({ options, rated, clock }) {
     .filter(Boolean)
     .join(" · ");
 }
-
-/**
- * An action or event of a game that has no wording here, such as "Roll (dice 3)".
- * @param {Tagged} tagged
- */
-export function plainly({ type, ...fields }) {
-  const details = Object.entries(fields).map(
-    ([name, value]) => `${spaced(name)} ${JSON.stringify(value)}`,
-  );
-  return (
-    sentence(type.slice(type.indexOf(".") + 1)) + (details.length ? ` (${details.join(", ")})` : "")
-  );
-}

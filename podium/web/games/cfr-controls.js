@@ -1,16 +1,15 @@
 // Championship Formula Racing on the track: plotting a speed, choosing a route, and paying.
 
-import { fill, h, range } from "../core/dom.js";
-import { count, sentence } from "../core/words.js";
+import { fill, h } from "../core/dom.js";
+import { count } from "../core/words.js";
 import { checkbox, field, select } from "../parts/forms.js";
 import { bid, setUp } from "./cfr-garage.js";
-import { lateBrakingPrice, MPH_PER_SPACE, plotPrice, routePrice } from "./cfr-prices.js";
-import { chips, TESTS } from "./cfr-words.js";
-import { choice } from "./plain.js";
+import { choice, ofType, plainChoices } from "./plain.js";
 
 /**
  * @typedef {object} Cockpit
  * @property {Match<CfrView>} match
+ * @property {Choice[]} choices
  * @property {Act} act
  * @property {CfrCar} car
  * @property {Track} track
@@ -19,64 +18,55 @@ import { choice } from "./plain.js";
  * @property {ReturnType<typeof import("./track-board.js").trackBoard>} board
  */
 
-const LOOK_AHEAD = 24;
-/** The ruleset's name for each roll, and what failing it does. @type {Record<string, [string, string]>} */
-const ROLLS = {
-  start_speed: ["start", "a slow start or a stall"],
-  acceleration: ["engine", "engine damage"],
-  top_speed: ["engine", "engine damage"],
-  braking: ["brake", "brake damage"],
-  corner: ["chance", "a spin or a crash"],
-  pass: ["forced_pass", "staying behind"],
+const MPH_PER_SPACE = 20;
+const RISKS = ["none", "cost", "danger"];
+/** @type {Record<string, string>} */
+const DUES = {
+  start_speed: "Take a start test",
+  acceleration: "Take an acceleration test",
+  top_speed: "Take a top speed test",
+  braking: "Pay for braking",
+  corner: "Pay for the corner",
+  pass: "Force a pass",
 };
 
-/** @param {Cockpit} cockpit */
-function nextCorner({ car, board, layout, track }) {
-  const road = board.ahead(car.space ?? "", LOOK_AHEAD).map(layout.at);
-  const steps = road.findIndex(({ corner }, index) => index > 0 && corner);
-  if (steps < 0) return "The road ahead is straight.";
-  const { corner } = road[steps];
-  const speeds = layout.all.flatMap((space) =>
-    space.corner === corner && space.speed ? space.speed : [],
-  );
-  const limits = [...new Set([Math.min(...speeds), Math.max(...speeds)])].join(" to ");
-  return `${track.corners?.find(({ id }) => id === corner)?.name ?? "A corner"} is ${count(steps, "space")} on: ${limits} mph.`;
+/** @param {{name: string, spaces: number, speeds: number[]}} ahead */
+function landmark({ name, spaces, speeds }) {
+  const limits = [...new Set([speeds[0], speeds.at(-1)])].join(" to ");
+  return `${name} is ${count(spaces, "space")} on${speeds.length ? `: ${limits} mph` : ""}.`;
 }
 
-/** @type {(cockpit: Cockpit, plots: Tagged[]) => Child} */
-function plotting(cockpit, plots) {
-  const { car, act } = cockpit;
+/** @type {(cockpit: Cockpit, plots: Choice[]) => Child} */
+function plotting({ car, act }, plots) {
   const blocking = checkbox("Block a forced pass, for a green chip", {});
   const speeds = plots
-    .filter(({ block }) => !block)
-    .map((plot) => {
-      const { note, risk } = plotPrice(cockpit, plot.speed);
-      return choice(
-        plot.speed,
+    .filter(({ action }) => !action.block)
+    .map(({ action, note, risk }) =>
+      choice(
+        action.speed,
         note,
-        () => act(blocking.querySelector(":checked") ? { ...plot, block: true } : plot),
+        () => act(blocking.querySelector(":checked") ? { ...action, block: true } : action),
         risk,
-      );
-    });
+      ),
+    );
   return [
     h("h2", "Plot your speed"),
     h(
       "p.hint",
-      `${car.last_speed ? `You are doing ${car.last_speed} mph.` : "A standing start."} ${nextCorner(cockpit)}`,
+      `${car.last_speed ? `You are doing ${car.last_speed} mph.` : "A standing start."} ${landmark(plots[0].effects.ahead)}`,
     ),
     h("div.choices.speeds", speeds),
-    plots.some(({ block }) => block) && blocking,
+    plots.some(({ action }) => action.block) && blocking,
   ];
 }
 
-/** @type {(cockpit: Cockpit, moves: Tagged[]) => Child} */
-function moving(cockpit, moves) {
-  const { car, layout, board, act, track } = cockpit;
+/** @type {(cockpit: Cockpit, moves: Choice[]) => Child} */
+function moving({ car, layout, board, act, track }, moves) {
   const from = car.space ?? "";
   const gain = (/** @type {string[]} */ path) =>
     (layout.at(path.at(-1) ?? from).front - layout.at(from).front + track.length) % track.length;
-  /** @type {(action: Tagged) => Route} */
-  function route(action) {
+  /** @type {(move: Choice) => Route} */
+  function route({ action, note, risk }) {
     const { path, speed } = action;
     const end = layout.at(path.at(-1) ?? from);
     const lanes =
@@ -91,14 +81,16 @@ function moving(cockpit, moves) {
       action,
       path,
       title: path.length ? `${lanes[end.lane ?? 0]} +${gain(path)}${slip}${lined}` : "Stop here",
-      ...routePrice(cockpit, path, speed),
+      note,
+      risk,
     };
   }
   const list = h("div");
-  const danger = (/** @type {Route} */ { risk }) => ["", "costly", "bad"].indexOf(risk);
+  const danger = (/** @type {{risk: string}} */ { risk }) => RISKS.indexOf(risk);
+  const at = (/** @type {number} */ speed) => moves.filter(({ action }) => action.speed === speed);
   /** @param {number} speed */
   function offer(speed) {
-    const routes = moves.filter((move) => move.speed === speed).map(route);
+    const routes = at(speed).map(route);
     fill(
       list,
       board.offer(
@@ -108,11 +100,11 @@ function moving(cockpit, moves) {
       ),
     );
   }
-  const speeds = [...new Set(moves.map(({ speed }) => speed))];
+  const speeds = [...new Set(moves.map(({ action }) => action.speed))];
   const label = (/** @type {number} */ speed) =>
     speed === car.speed
       ? `${speed} mph, as plotted`
-      : `Brake late to ${speed}: ${lateBrakingPrice(cockpit, speed).note.toLowerCase()}`;
+      : `Brake late to ${speed}: ${at(speed).sort((a, b) => danger(a) - danger(b))[0].note}`;
   const picker = select(
     "speed",
     speeds.map((speed) => [speed, label(speed)]),
@@ -123,62 +115,18 @@ function moving(cockpit, moves) {
   return [h("h2", "Choose your line"), list, field("Speed", picker)];
 }
 
-/** The chance that two dice come to `most` or less. @param {number} most */
-const odds = (most) =>
-  Math.round(
-    (100 * range(0, 35).filter((n) => (n % 6) + Math.floor(n / 6) + 2 <= most).length) / 36,
-  );
-
-/** @type {(cockpit: Cockpit, payments: Tagged[]) => Child} */
-function paying(
-  {
-    match: {
-      state: { due },
-    },
-    rules: { rolls, skill },
-    act,
-  },
-  payments,
-) {
-  const [roll, failure] = ROLLS[due?.reason ?? "corner"];
-  const buttons = payments.map((payment) => {
-    const { green = 0, red = 0 } = payment;
-    const most =
-      rolls[roll] - (due?.penalty ?? 0) + green * skill.green_takes_off + red * skill.red_takes_off;
-    const title = payment.roll
-      ? `Roll${chips(payment) && `, with ${chips(payment)}`}`
-      : `Pay ${chips(payment) || "nothing"}`;
-    return choice(
-      title,
-      payment.roll ? `${odds(most)}% safe` : "Certain",
-      () => act(payment),
-      payment.roll ? "costly" : "",
-    );
-  });
-  return [
-    h("h2", sentence(`settle ${TESTS[due?.reason ?? "corner"]}`)),
-    h("p.hint", `A failed roll means ${failure}.`),
-    h("div.choices", buttons),
-  ];
-}
-
 /** @param {Cockpit} cockpit */
 export function cfrControls(cockpit) {
-  const { match, car, rules, act } = cockpit;
-  const of = (/** @type {string} */ kind) =>
-    match.legal_actions.filter(({ type }) => type === `cfr.${kind}`);
+  const { match, choices, car, act } = cockpit;
+  const of = (/** @type {string} */ kind) => ofType(choices, `cfr.${kind}`);
   if (of("setup").length) return setUp(cockpit);
   if (of("bid").length) return bid(cockpit);
   return [
     of("plot").length > 0 && plotting(cockpit, of("plot")),
     of("move").length > 0 && moving(cockpit, of("move")),
-    of("pay").length > 0 && paying(cockpit, of("pay")),
-    of("break_red").map((action) =>
-      h(
-        "button.quiet",
-        { type: "button", onclick: () => act(action) },
-        `Change a red chip for ${rules.skill.green_per_red} green`,
-      ),
+    match.state.due && [h("h2", DUES[match.state.due.reason]), plainChoices(of("pay"), act)],
+    of("break_red").map(({ action, label }) =>
+      h("button.quiet", { type: "button", onclick: () => act(action) }, label),
     ),
     h(
       "p.hint",

@@ -6,7 +6,6 @@ import { ordinal, sentence } from "../core/words.js";
 import { die } from "../parts/dice.js";
 import { seatRow, token } from "../parts/seats.js";
 import { cfrControls } from "./cfr-controls.js";
-import { describeCfr, reasoning } from "./cfr-words.js";
 import { trackBoard } from "./track-board.js";
 import { drawRoad, layOut } from "./track-layout.js";
 
@@ -20,7 +19,7 @@ function running({ cars }) {
   );
 }
 
-/** @type {(car: CfrCar, paced: Tagged | undefined) => Child[]} */
+/** @type {(car: CfrCar, paced: string | undefined) => Child[]} */
 function details(car, paced) {
   const chip = (/** @type {string} */ kind, /** @type {number} */ amount) =>
     h(`span.chip.${kind}`, `${amount} ${kind}`);
@@ -39,7 +38,7 @@ function details(car, paced) {
       h(
         "span.reasoning",
         `${"★".repeat(driver.stars)} ${sentence(driver.strategy)}`,
-        paced && `: ${reasoning(paced)}`,
+        paced && `: ${paced}`,
       ),
   ];
 }
@@ -55,15 +54,15 @@ export async function cfrTable({ content: digests }) {
     `The ${track.name} circuit. The standings give each car's place.`,
   );
   board.element.append(h("small.credit", track.credit));
-  /** Every `cfr.paced` event met so far, oldest first. @type {Map<number, Tagged>} */
+  /** The seat and sentence of each `cfr.paced` so far, by seq. @type {Map<number, [number, string]>} */
   const paces = new Map();
 
   return {
     board: board.element,
     handles: ["cfr.setup", "cfr.bid", "cfr.plot", "cfr.move", "cfr.pay", "cfr.break_red"],
-    note({ seq, events }) {
-      const paced = events.find(({ type }) => type === "cfr.paced");
-      if (paced) paces.set(seq, paced);
+    note({ seq, events, text }) {
+      const paced = events.findIndex(({ type }) => type === "cfr.paced");
+      if (paced >= 0) paces.set(seq, [events[paced].seat, text[paced] ?? ""]);
     },
     async show({ state, to_act, you, result }, events, beat) {
       fill(board.tray);
@@ -109,9 +108,10 @@ export async function cfrTable({ content: digests }) {
         state.turn ? `Turn ${state.turn} · Lap ${lap} of ${state.laps}` : "Before the start",
       );
     },
-    offer: (match, act) =>
+    offer: (match, choices, act) =>
       cfrControls({
         match,
+        choices,
         act,
         car: match.state.cars[match.you ?? 0],
         track,
@@ -122,7 +122,7 @@ export async function cfrTable({ content: digests }) {
     withdraw: board.withdraw,
     standings(match) {
       const latest = new Map(
-        [...paces].filter(([seq]) => seq <= match.seq).map(([, event]) => [event.seat, event]),
+        [...paces].filter(([seq]) => seq <= match.seq).map(([, pace]) => pace),
       );
       return running(match.state).map((car, index) =>
         seatRow(
@@ -133,7 +133,6 @@ export async function cfrTable({ content: digests }) {
         ),
       );
     },
-    describe: describeCfr,
     glossesOver: ({ type }, entry) =>
       type === "cfr.car_built" && entry.some((event) => event.type === "cfr.driver_seated"),
     plot: {

@@ -7,7 +7,6 @@ import { die, meter } from "../parts/dice.js";
 import { seatRow, token } from "../parts/seats.js";
 import { elfControls } from "./elf-controls.js";
 import { forest } from "./elf-forest.js";
-import { describeElf } from "./elf-words.js";
 import { trackBoard } from "./track-board.js";
 import { drawRoad, layOut } from "./track-layout.js";
 
@@ -100,10 +99,9 @@ export async function elfTable({ content: digests, options }) {
           state.dice.length > 0 && [token(state.active ?? 0), state.dice.map(die)],
       );
     },
-    offer: (match, act) => elfControls(match, act, track, layout, board),
+    offer: (match, choices, act) => elfControls(match, choices, act, layout, board),
     withdraw: board.withdraw,
     standings,
-    describe: describeElf,
     plot: {
       title: "Laps driven",
       values: ({ karts, laps }) =>

@@ -6,9 +6,7 @@ import { count, seatNames } from "../core/words.js";
 import { cardFace } from "../parts/card.js";
 import { toast } from "../parts/feedback.js";
 import { seatRow, token } from "../parts/seats.js";
-import { pointsFor } from "./florence-scoring.js";
-import { describeFlorence } from "./florence-words.js";
-import { choice } from "./plain.js";
+import { ofType, plainChoices } from "./plain.js";
 
 const CELLS = [
   "top left",
@@ -54,32 +52,28 @@ export async function florenceTable(first) {
   const hand = h("div.hand", { role: "group", "aria-label": "Hand" });
   const [about, score] = [h("p.about"), h("div.score", { "aria-hidden": true })];
   let match = /** @type {Match<FlorenceView>} */ (first);
-  /** @type {{act: Act, plays: Tagged[], held: string | null} | null} */
+  /** @type {{act: Act, plays: Choice[], held: string | null} | null} */
   let turn = null;
 
   /** @type {(cell: number, fresh: Tagged | undefined) => HTMLElement} */
   function drawCell(cell, fresh) {
     const { table, laid_by } = match.state;
     const [id, owner] = [table[cell], laid_by[cell]];
-    const play = turn?.plays.find((action) => action.card === turn?.held && action.cell === cell);
-    const points =
-      play &&
-      pointsFor(
-        table.map((other) => (other ? card(other) : null)),
-        card(play.card),
-        cell,
-      );
+    const play = turn?.plays.find(
+      ({ action }) => action.card === turn?.held && action.cell === cell,
+    );
     return h(
       `button.cell.${play ? "legal" : ""}.${fresh?.cell === cell ? "fresh" : ""}`,
       {
         type: "button",
         "data-key": `cell-${cell}`,
-        onclick: () => (play ? turn?.act(play) : refuse(id)),
+        title: play?.note,
+        onclick: () => (play ? turn?.act(play.action) : refuse(id)),
       },
       h("span.unseen", CELLS[cell], !id && ", empty"),
       id && cardFace(card(id)),
       owner !== null && token(owner),
-      play && [h("span.unseen", "Play here for"), h("span.gain", `+${points}`)],
+      play && [h("span.unseen", "Play here for"), h("span.gain", `+${play.effects.points}`)],
     );
   }
 
@@ -100,7 +94,7 @@ export async function florenceTable(first) {
   function pick(id) {
     fill(about, card(id).text);
     if (!turn) return;
-    if (!turn.plays.some((play) => play.card === id)) {
+    if (!turn.plays.some(({ action }) => action.card === id)) {
       return toast(
         match.state.drew && id !== match.state.drawn
           ? "After a draw, you can play only the card that you drew. (Rule F7)"
@@ -125,7 +119,8 @@ export async function florenceTable(first) {
     fill(
       hand,
       held.map((id) => {
-        const state = turn && (turn.plays.some((play) => play.card === id) ? "playable" : "idle");
+        const state =
+          turn && (turn.plays.some(({ action }) => action.card === id) ? "playable" : "idle");
         return h(
           `button.${state ?? ""}`,
           {
@@ -171,20 +166,10 @@ export async function florenceTable(first) {
       draw(beat ? played : undefined);
       await pause(played ? beat * 2 : beat);
     },
-    offer({ legal_actions: actions, state }, act) {
-      const plays = actions.filter(({ type }) => type === "florence.play");
+    offer({ state }, choices, act) {
+      const plays = ofType(choices, "florence.play");
       turn = { act, plays, held: plays.length ? state.drawn : null };
       draw();
-      const passing = state.drew
-        ? "Keep the card"
-        : state.idle_passes
-          ? "This ends the match"
-          : "End your turn";
-      const others = actions.flatMap((action) => {
-        if (action.type === "florence.draw")
-          return choice("Draw", "Then play it, or pass", () => act(action));
-        return action.type === "florence.pass" ? choice("Pass", passing, () => act(action)) : [];
-      });
       return [
         h(
           "h2",
@@ -194,7 +179,7 @@ export async function florenceTable(first) {
               : "Pick a card, then a cell"
             : "No card fits",
         ),
-        h("div.choices", others),
+        plainChoices(ofType(choices, "florence.draw", "florence.pass"), act),
         h(
           "p.hint",
           "Each line through your card scores 1 for a pair of one colour, 3 for three of one colour, or 6 for three of one theme.",
@@ -207,7 +192,6 @@ export async function florenceTable(first) {
       draw();
     },
     standings,
-    describe: (event, names) => describeFlorence(event, names, card),
     glossesOver: ({ type }, entry) =>
       type === "florence.drew" && entry.some((event) => event.type === "florence.began"),
     plot: { title: "Points", values: ({ scores }) => scores },

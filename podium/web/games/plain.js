@@ -1,7 +1,7 @@
 // Any game that has no board here: its state as a list, and a button for each legal action.
 
 import { fill, h } from "../core/dom.js";
-import { plainly, sentence } from "../core/words.js";
+import { sentence } from "../core/words.js";
 import { seatRow } from "../parts/seats.js";
 
 /** @type {(title: Child, note: Child, onclick: () => void, style?: string) => HTMLElement} */
@@ -13,18 +13,17 @@ export const choice = (title, note, onclick, style = "") =>
     note ? h("small", note) : null,
   );
 
-/** @type {(actions: Tagged[], act: Act) => Child} */
-export const plainActions = (actions, act) =>
-  actions.length > 0 &&
+/** @type {(choices: Choice[], act: Act, style?: string) => Child} */
+export const plainChoices = (choices, act, style = "") =>
+  choices.length > 0 &&
   h(
-    "div.choices",
-    actions.map((action) => choice(plainly(action), null, () => act(action))),
+    `div.choices.${style}`,
+    choices.map(({ action, label, note, risk }) => choice(label, note, () => act(action), risk)),
   );
 
-/** @type {Table["describe"]} */
-export function plainEvent({ seat, ...event }, names) {
-  return `${names[seat] ? `${names[seat]}: ` : ""}${plainly(/** @type {Tagged} */ (event))}.`;
-}
+/** @type {(choices: Choice[], ...types: string[]) => Choice[]} */
+export const ofType = (choices, ...types) =>
+  choices.filter(({ action }) => types.includes(action.type));
 
 /** @type {(match: Match) => Promise<Table>} */
 export async function plainTable() {
@@ -43,6 +42,5 @@ export async function plainTable() {
     offer: () => h("h2", "Your move"),
     withdraw() {},
     standings: (match) => match.seats.map(({ seat }) => seatRow(match, seat)),
-    describe: plainEvent,
   };
 }

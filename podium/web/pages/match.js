@@ -4,7 +4,7 @@ import { entropy, get, getAll, post } from "../core/api.js";
 import { gameName } from "../core/catalogue.js";
 import { every, fill, h, wantsMotion } from "../core/dom.js";
 import { follow } from "../core/stream.js";
-import { duration, seatNames, terms } from "../core/words.js";
+import { duration, terms } from "../core/words.js";
 import { tableFor } from "../games/index.js";
 import { witness } from "../parts/audit.js";
 import { connectionBanner } from "../parts/connection.js";
@@ -34,7 +34,10 @@ export async function matchPage({ parts: [id], query, signal }) {
 async function live(first, championship, signal) {
   const path = `/v1/matches/${first.id}`;
   /** @type {[Table, Entry[]]} */
-  const [table, entries] = await Promise.all([tableFor(first), getAll(`${path}/events`)]);
+  const [table, entries] = await Promise.all([
+    tableFor(first),
+    getAll(`${path}/events`, { text: true }),
+  ]);
   const [seats, log, clock] = [h("ol.seats"), logList(), h("span.clock", { role: "timer" })];
   const spoken = h("p.ticker", { role: "status" });
   const [turn, banner] = [turnPanel(table, championship), connectionBanner()];
@@ -58,7 +61,7 @@ async function live(first, championship, signal) {
   /** @param {Entry} entry */
   function record(entry) {
     table.note?.(entry);
-    const text = tell(entry, table, seatNames(newest));
+    const text = tell(entry, table);
     if (!text) return;
     log.prepend(logLine(entry.seq, text));
     fill(spoken, text);
@@ -112,7 +115,7 @@ async function live(first, championship, signal) {
   if (!first.result) {
     follow(
       `${path}/stream`,
-      { after: first.seq, presence: true },
+      { after: first.seq, presence: true, text: true },
       signal,
       (event, data) => {
         if (event === "presence") {

@@ -29,7 +29,7 @@ async function framesOf(match, seat, signal) {
   const enough = new AbortController();
   const complete = () => (frames.at(-1)?.seq ?? 0) >= match.seq;
   await readStream(
-    address(`/v1/matches/${match.id}/stream`, { after: 0, seat }),
+    address(`/v1/matches/${match.id}/stream`, { after: 0, seat, text: true }),
     AbortSignal.any([signal, enough.signal]),
     ({ event, data }) => {
       if (event === "update" && data) frames.push(JSON.parse(data));
@@ -60,7 +60,7 @@ export async function replayPage({ parts: [id, seq], query, signal }) {
     address(`#/replay/${id}/${frames[index].seq}`, { seat: eyes });
 
   frames.forEach((frame) => table.note?.(frame));
-  const texts = frames.map((frame) => tell(frame, table, names));
+  const texts = frames.map((frame) => tell(frame, table));
   const lines = frames.map(
     (frame, at) =>
       texts[at] &&

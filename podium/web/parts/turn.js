@@ -1,10 +1,10 @@
 // What a match asks of its visitor now: a choice, patience, or a look at the podium.
 
-import { entropy, post } from "../core/api.js";
+import { entropy, get, post } from "../core/api.js";
 import { fill, focus, h } from "../core/dom.js";
 import { go } from "../core/navigation.js";
 import { listed, seatNames } from "../core/words.js";
-import { plainActions } from "../games/plain.js";
+import { plainChoices } from "../games/plain.js";
 import { button, explain } from "./feedback.js";
 import { podium } from "./seats.js";
 
@@ -65,6 +65,28 @@ export function turnPanel(table, championship) {
       }
     };
 
+  /** Asks what each move means, and then offers them. @param {Match} match */
+  async function offer(match) {
+    const { id, decision } = match;
+    element.ariaBusy = "true";
+    fill(problem);
+    try {
+      /** @type {{decision: string | null, items: Choice[]}} */
+      const reply = await get(`/v1/matches/${id}/choices`);
+      // The match may have moved on meanwhile. Its stream then brings the next decision.
+      if (offered !== decision || reply.decision !== decision) return;
+      const [choices, act] = [reply.items, actIn(match)];
+      const unknown = choices.filter(({ action }) => !table.handles.includes(action.type));
+      fill(controls, table.offer(match, choices, act), plainChoices(unknown, act));
+    } catch (error) {
+      if (offered !== decision) return;
+      const retry = { type: "button", onclick: () => offer(match) };
+      fill(controls, h("h2", "Your move"), h("button", retry, "Show my choices"));
+      fill(problem, explain(error));
+    }
+    element.ariaBusy = null;
+  }
+
   return {
     element,
     clearProblem: () => void fill(problem),
@@ -77,10 +99,8 @@ export function turnPanel(table, championship) {
       element.ariaBusy = null;
       element.classList.toggle("yours", Boolean(decision));
       fill(problem);
-      if (decision) {
-        const unknown = match.legal_actions.filter(({ type }) => !table.handles.includes(type));
-        fill(controls, table.offer(match, actIn(match)), plainActions(unknown, actIn(match)));
-      } else fill(controls, match.result ? ending(match, championship) : waiting(match));
+      fill(controls, match.result ? ending(match, championship) : waiting(match));
+      if (decision) offer(match);
       if (hadFocus) focus(element);
     },
   };
