@@ -19,7 +19,6 @@ import { choice, ofType, plainChoices } from "./plain.js";
  */
 
 const MPH_PER_SPACE = 20;
-const RISKS = ["none", "cost", "danger"];
 /** @type {Record<string, string>} */
 const DUES = {
   start_speed: "Take a start test",
@@ -86,25 +85,22 @@ function moving({ car, layout, board, act, track }, moves) {
     };
   }
   const list = h("div");
-  const danger = (/** @type {{risk: string}} */ { risk }) => RISKS.indexOf(risk);
-  const at = (/** @type {number} */ speed) => moves.filter(({ action }) => action.speed === speed);
-  /** @param {number} speed */
-  function offer(speed) {
-    const routes = at(speed).map(route);
-    fill(
-      list,
-      board.offer(
-        from,
-        routes.sort((a, b) => danger(a) - danger(b) || gain(b.path) - gain(a.path)),
-        act,
-      ),
-    );
-  }
+  /** The moves at a speed: safest first, then cheapest, then furthest. @param {number} speed */
+  const at = (speed) =>
+    moves
+      .filter(({ action }) => action.speed === speed)
+      .sort((a, b) => {
+        const [first, second] = [a.effects.outlook.cost, b.effects.outlook.cost];
+        const further = gain(b.action.path) - gain(a.action.path);
+        return second.odds - first.odds || first.wear - second.wear || further;
+      });
+  const offer = (/** @type {number} */ speed) =>
+    fill(list, board.offer(from, at(speed).map(route), act));
   const speeds = [...new Set(moves.map(({ action }) => action.speed))];
   const label = (/** @type {number} */ speed) =>
     speed === car.speed
       ? `${speed} mph, as plotted`
-      : `Brake late to ${speed}: ${at(speed).sort((a, b) => danger(a) - danger(b))[0].note}`;
+      : `Brake late to ${speed}: ${at(speed)[0].note}`;
   const picker = select(
     "speed",
     speeds.map((speed) => [speed, label(speed)]),
