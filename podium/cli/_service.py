@@ -6,7 +6,12 @@ import click
 from msgspec.structs import replace
 
 from podium.services.local.servers import default_data_dir, running_urls
-from podium.services.settings import Settings, settings_from_environment
+from podium.services.settings import (
+    Settings,
+    check_as_meant,
+    settings_from_environment,
+    stray_variables,
+)
 
 data_dir_option = click.option(
     "--data-dir",
@@ -17,7 +22,11 @@ data_dir_option = click.option(
 
 
 def settings_for(data_dir: Path | None) -> Settings:
+    for warning in stray_variables():
+        click.echo(f"Warning: {warning}", err=True)
     settings = settings_from_environment()
+    if data_dir:
+        check_as_meant("--data-dir", str(data_dir), is_folder=True)
     folder = Path(data_dir or settings.data_dir or default_data_dir())
     return replace(settings, data_dir=str(folder.expanduser().absolute()))
 

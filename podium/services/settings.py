@@ -2,12 +2,17 @@
 
 import ipaddress
 import os
+import re
 from collections.abc import Mapping
+from contextlib import suppress
+from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
+import msgspec.inspect
 
+from podium.domain.mismatches import describe
 from podium.domain.refusals import Malformed
 
 Positive = Annotated[int, msgspec.Meta(ge=1, le=10**9)]
@@ -42,18 +47,82 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
         return Path(self.data_dir)
 
 
+_FIELDS = {f"PODIUM_{field.name.upper()}": field for field in msgspec.structs.fields(Settings)}
+# These are read where they are used, by commands that may have no `Settings`.
+_READ_ELSEWHERE = (
+    "PODIUM_GAMES",
+    "PODIUM_LOCAL_SERVERS",
+    "PODIUM_CACHE_DIR",
+    "PODIUM_CONDA_CHANNEL",
+)
+_FOR_TESTS = re.compile(r"PODIUM_(TEST_\w+|CHROMIUM|PUBLIC_DATA)")
+# Kubernetes gives every pod these, for each service whose name is or starts with "podium".
+_SERVICE_LINK = re.compile(r"\w+_(SERVICE_(HOST|PORT\w*)|PORT_\d+_(TCP|UDP|SCTP)\w*)")
+_FLAGS = ("HOST", "PORT", "WORKERS", "DEMO")
+_SYNONYMS = {
+    **dict.fromkeys(("true", "yes", "1"), "on"),
+    **dict.fromkeys(("false", "no", "0"), "off"),
+    "warn": "warning",
+}
+_QUOTES = ('"', "'", "\u201c", "\u2018")
+
+
 def settings_from_environment(environment: Mapping[str, str] = os.environ) -> Settings:
     given = {}
-    for field in msgspec.structs.fields(Settings):
-        name = f"PODIUM_{field.name.upper()}"
+    for name in (*_FIELDS, *_READ_ELSEWHERE):
         if text := environment.get(name, "").strip():
-            value = text if field.type is str else text.lower()
-            try:
-                given[field.name] = msgspec.convert(value, field.type, strict=False)
-            except msgspec.ValidationError as error:
-                raise Malformed(f"{name}={text!r} is not usable: {error}.") from error
+            check_as_meant(name, text, is_folder=name.endswith("_DIR"))
+            if field := _FIELDS.get(name):
+                given[field.name] = _value(name, text, field.type)
     _check_proxies(given.get("trusted_proxies", ""))
     return Settings(**given)
+
+
+def check_as_meant(name: str, text: str, *, is_folder: bool) -> None:
+    """Refuses what a shell would have taken away, and Docker's env files leave in.
+
+    Any text names a folder, so such a mistake would start an empty ledger in a new one. The value
+    is not repeated, since it may hold a password.
+    """
+    if text.startswith(_QUOTES):
+        mistake = "its value has quotes around it. Write it without them"
+    elif re.match(r"\$[{A-Z]", text) and (is_folder or name.endswith("_URL")):
+        mistake = "its value starts with a variable that was not expanded. Write it in full"
+    elif is_folder and re.search(r"\s#\s", text):
+        mistake = "its value ends in a comment. Put that on a line of its own"
+    else:
+        return
+    raise Malformed(f"{name} is not usable: {mistake}.")
+
+
+def stray_variables(environment: Mapping[str, str] = os.environ) -> list[str]:
+    """A warning for each variable that seems meant for Podium, and that nothing reads."""
+    known = {name.removeprefix("PODIUM_"): name for name in (*_FIELDS, *_READ_ELSEWHERE)}
+    known |= {flag: f"the flag --{flag.lower()}" for flag in _FLAGS}
+    warnings = []
+    for name, value in sorted(environment.items()):
+        is_link = _SERVICE_LINK.fullmatch(name) or re.match("(tcp|udp|sctp)://", value)
+        is_read = name in known.values() or _FOR_TESTS.fullmatch(name)
+        if name.upper().startswith("PODIUM_") and not (is_link or is_read):
+            meant = name.upper().removeprefix("PODIUM_").replace("DB_", "DATABASE_")
+            [nearest] = get_close_matches(meant, known, n=1, cutoff=0)
+            warnings.append(
+                f"{name} is no setting, and is ignored. The nearest is {known[nearest]}."
+            )
+    return warnings
+
+
+def _value(name: str, text: str, shape: Any) -> Any:
+    word = text.lower()
+    switch = _SYNONYMS.get(word, word)
+    # Only text keeps its case. A switch may be a `bool`, or have the choices `on` and `off`.
+    is_text = isinstance(msgspec.inspect.type_info(shape), msgspec.inspect.StrType)
+    for spelling in (
+        [text] if is_text else [word, switch, {"on": True, "off": False}.get(switch, word)]
+    ):
+        with suppress(msgspec.ValidationError):
+            return msgspec.convert(spelling, shape, strict=False)
+    raise Malformed(f"{name}={text!r} is not usable. Write {describe(shape)}.")
 
 
 def _check_proxies(listed: str) -> None:

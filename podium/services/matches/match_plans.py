@@ -10,6 +10,7 @@ from podium.domain.matches.bot_accounts import require_person_if_rated
 from podium.domain.matches.game import Edition
 from podium.domain.matches.match import Match
 from podium.domain.matches.referee import require_not_over, require_waiting
+from podium.domain.mismatches import explain
 from podium.domain.records import JsonObject
 from podium.domain.refusals import Forbidden, Malformed, NotNow
 
@@ -27,7 +28,8 @@ def act(
     try:
         typed = _action_decoder(match.edition).decode(canonical_json(action))
     except (msgspec.ValidationError, NotCanonical) as error:
-        detail = f"`action` is not an action of {match.edition.name}: {error}. See `legal_actions`."
+        why = explain(error, match.edition.schemas.action)
+        detail = f"`action` is not an action of {match.edition.name}: {why} See `legal_actions`."
         raise Malformed(detail) from error
     require_not_over(match)
     if decision is not None and decision != decision_token(match, seat):
