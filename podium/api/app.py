@@ -18,6 +18,7 @@ from podium.api.requests import ApiRequest
 from podium.api.routes import (
     accounts,
     audit,
+    blocks,
     championships,
     charts,
     choices,
@@ -49,6 +50,7 @@ ROUTERS = (
     collecting.router,
     games.router,
     lobby.router,
+    blocks.router,
     log.router,
     matches.router,
     operations.router,

@@ -100,6 +100,16 @@ async def waiting_for(connection: Connection, match_id: str) -> str | None:
     return found
 
 
+async def unstarted_of(connection: Connection, creator: str) -> list[Championship]:
+    """The championships that a player has created, and that have yet to start."""
+    rows = await connection.fetch(
+        "select state from championships join championship_players using (position)"
+        " where player = $1 and counted and status = 'waiting'",
+        creator,
+    )
+    return [each for row in rows if (each := _decode(row[0])).creator == creator]
+
+
 async def count_open(connection: Connection, player: str) -> int:
     query = "select count(*) from championship_players where player = $1 and counted"
     return int(await connection.fetchval(query, player))

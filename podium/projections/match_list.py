@@ -72,9 +72,9 @@ _decode = msgspec.json.Decoder(Listing).decode
 
 
 async def find(
-    connection: Connection, wanted: MatchFilter, before: int | None, limit: int
+    connection: Connection, wanted: MatchFilter, before: int | None, limit: int, private_ids: str
 ) -> list[Listing]:
-    """Newest first."""
+    """Newest first. `private_ids` is a query for the matches that strangers cannot join."""
     source, table = "match_list m", "m"
     if wanted.player:
         source, table = "match_players p join match_list m on m.id = p.match", "p"
@@ -86,7 +86,8 @@ async def find(
     }
     where, values = _equalities(columns)
     if wanted.joinable is not None:
-        where += " and m.joinable" if wanted.joinable else " and not m.joinable"
+        joinable = f"m.joinable and not exists (select from ({private_ids}) c where c.id = m.id)"
+        where += f" and {joinable}" if wanted.joinable else f" and not ({joinable})"
     rows = await connection.fetch(
         f"select m.listing from {source} where {table}.position < $1{where}"
         f" order by {table}.position desc limit $2",

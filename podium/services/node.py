@@ -30,6 +30,8 @@ from podium.services.charts import Charts
 from podium.services.collecting.card_sets import CardSets
 from podium.services.collecting.check_ins import CheckIns
 from podium.services.collecting.pending_cards import PendingCards
+from podium.services.lobby.blocks import Blocks
+from podium.services.lobby.invitations import Invitations
 from podium.services.lobby.matchmaker import Matchmaker
 from podium.services.lobby.matchmaking import Matchmaking
 from podium.services.lobby.rematches import Rematches
@@ -102,6 +104,7 @@ class Node:
 
     matchmaking: Matchmaking
     rematches: Rematches
+    blocks: Blocks
     championships: Championships
     championship_engine: ChampionshipEngine
 
@@ -144,8 +147,17 @@ def build_node(
     thinker = Thinker(content)
     store = MatchStore(ledger, content, registry, settings.cached_matches)
     reader = MatchReader(database, ledger, store, players, names, uptime, rulings)
+    invitations = Invitations(database, players, limited=settings.rate_limits == "on")
     writer = MatchWriter(
-        database, ledger, store, content, players, open_limits, registry, waiting_seconds
+        database,
+        ledger,
+        store,
+        content,
+        players,
+        open_limits,
+        invitations,
+        registry,
+        waiting_seconds,
     )
     matchmaker = Matchmaker(database, ledger, writer, open_limits)
     erasure = Erasure(database, bus, ledger, follower, writer)
@@ -203,6 +215,7 @@ def build_node(
         charts=Charts(database),
         matchmaking=Matchmaking(database, follower, writer, open_limits, waiting_seconds),
         rematches=Rematches(database, ledger, store, reader, writer, open_limits),
+        blocks=Blocks(database, follower, players, invitations, writer, championship_writer),
         championships=Championships(database, players, championship_writer, engine),
         championship_engine=engine,
         card_sets=card_sets,

@@ -43,6 +43,7 @@ type MatchSummary = {
   content: Record<string, string>;
   status: "waiting" | "playing" | "finished" | "aborted";
   rated: boolean;
+  private?: boolean;
   creator: string;
   created_at: string;
   finished_at: string | null;
@@ -55,6 +56,7 @@ type Match<State = any> = MatchSummary & {
   hash: string;
   position: number;
   seed_commitment: string;
+  join_code?: string;
   you: number | null;
   to_act: number[];
   resigned: number[];

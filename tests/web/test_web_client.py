@@ -142,7 +142,9 @@ def test_a_friend_joins_by_link_and_a_lost_connection_resumes(visit, ada):
     host.press("Create the challenge")
     match = host.match()
     link = host.page.get_by_label("Link to share").input_value()
-    friend = visit(link.partition("#/")[2], **PHONE)
+    friend = visit(f"match/{match['id']}", **PHONE)
+    friend.sees(".hint", "This match is private")
+    friend.open(link.partition("#/")[2])
     friend.press("Take the seat")
     host.sees(".cells")
     friend.sees(".hand .card")
@@ -176,6 +178,18 @@ def test_the_lobby_tells_of_a_challenge_and_the_queue_finds_a_rival(visit, ada, 
     assert {seat["player"] for seat in seats} == {ada.id, bea.id}
     visitor.sees(".clock", "left")
     visitor.sees(".seat", "away")
+
+
+def test_a_challenger_is_blocked_from_the_challenge_and_unblocked_in_the_account(visit, ada, bea):
+    visitor = visit(f"match/{bea.create('pig', [ME, invite(ada)])['id']}", ada)
+    visitor.press("Block")
+    visitor.page.get_by_role("dialog").get_by_role("button", name="Block").click()
+    visitor.sees("h2", "called off")
+    visitor.open(f"player/{bea.id}").sees("button", "Unblock")
+    visitor.open("account").sees(".item", bea.name)
+    visitor.press("Unblock")
+    visitor.sees(".empty", "Nobody")
+    assert ok(ada.get("/v1/me/blocks"))["items"] == []
 
 
 def test_a_replay_follows_its_link_its_keys_and_its_scrubber(visit, finished, stranger):
@@ -225,15 +239,24 @@ def test_checking_in_adds_cards_that_show_where_they_came_from(visit, ada):
     rome = {"latitude": 41.9, "longitude": 12.5, "accuracy": 12}
     visitor = visit("map", ada, geolocation=rome, permissions=["geolocation"], **PHONE)
     visitor.press("I am here!")
+    visitor.sees("dialog", "the place goes on the public record")
+    visitor.page.get_by_role("dialog").get_by_role("button", name="Check in").click()
     visitor.sees(".problem")
     visitor.excuse("422")
     visitor.context.set_geolocation(AT_DANTES_HOUSE)
     visitor.press("I am here!")
     visitor.sees(".success", "new cards")
     visitor.check_page()
-    cards = ok(ada.get(f"/v1/players/{ada.id}/collection"))["items"]
-    collected = [card for card in cards if card["site"] == "casa-di-dante"]
     visitor.press("My collection")
+    visitor.sees("h2", "Seen only by you")
+    for answer, published in (("Not yet", False), ("Publish them now", True)):
+        visitor.open("new/florence").press("Start the match")
+        visitor.press(answer)
+        visitor.sees(".hand .card")
+        start = ada.events(ada.do("resign", visitor.match()))[1]["events"][0]
+        collected = start["facts"]["pools"][0]["collected"]
+        assert bool(collected) == published
+    visitor.open("collection")
     shelf = visitor.page.locator("section", has_text="Collected in the city")
     expect(shelf.get_by_role("link", name="Casa di Dante")).to_have_count(len(collected))
     assert collected

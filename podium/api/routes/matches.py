@@ -6,7 +6,7 @@ from typing import Annotated
 
 from litestar import Response, Router, get, post
 from litestar.params import FromPath, JSONBody
-from msgspec import Meta
+from msgspec import UNSET, Meta, UnsetType
 
 from podium.api.access import Needs
 from podium.api.busy_route import BusyRoute
@@ -18,6 +18,7 @@ from podium.domain.matches.seats import Id
 from podium.domain.records import Record
 from podium.domain.shapes import Entropy, Page, PostedAction
 from podium.projections.match_list import MatchFilter
+from podium.services.lobby.join_codes import JoinCode
 from podium.services.matches import match_plans as plans
 from podium.services.matches.match_reader import MatchReader
 from podium.services.matches.match_views import MatchSummary, MatchView
@@ -32,6 +33,10 @@ class OptionalEntropy(Record, frozen=True):
     """Text to mix into the dice, if you like."""
 
     entropy: Entropy | None = None
+    code: Annotated[
+        JoinCode | UnsetType | None,
+        Meta(description="The `join_code` of a private match. Only `join` reads it."),
+    ] = UNSET
 
 
 class NewEntropy(Record, frozen=True):
@@ -56,7 +61,7 @@ class MatchListQuery(PageQuery, frozen=True):
     player: Annotated[Id, Meta(description="Seated or invited.")] | None = None
     creator: Annotated[Id, Meta(description="Who made it, with a seat or not.")] | None = None
     status: Status | None = None
-    joinable: Annotated[bool, Meta(description="Waiting, with an open seat.")] | None = None
+    joinable: Annotated[bool, Meta(description="Waiting, with a seat for anyone.")] | None = None
 
 
 @dataclass(frozen=True)
@@ -135,8 +140,10 @@ async def join_match(
     writer: Part[MatchWriter],
     reader: Part[MatchReader],
 ) -> MatchView:
-    """Accept your invitation, or take the lowest open seat."""
-    snapshot = await writer.join(match_id, request.player, data.entropy, request.idempotency_key)
+    """Accept your invitation, or take the lowest open seat: in a private match, with `code`."""
+    snapshot = await writer.join(
+        match_id, request.player, data.entropy, request.idempotency_key, code=data.code or None
+    )
     return await reader.show(snapshot, request.player)
 
 

@@ -49,7 +49,7 @@ class NewChampionship(Record, frozen=True):
 
 async def settle_terms(writer: MatchWriter, creator: str, request: NewChampionship) -> c.Terms:
     edition = writer.edition_of(request.game)
-    await writer.check_invitees(request.entrants)
+    await writer.invitations.check(creator, request.entrants)
     require_people_if_rated(request.rated, creator, request.entrants)
     form = _format(edition, request)
     rounds = _rounds(edition, request, form)

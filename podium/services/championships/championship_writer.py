@@ -23,6 +23,8 @@ from podium.services.accounts.players import Players
 from podium.services.championships import championship_plans as plans
 from podium.services.championships.championship_terms import NewChampionship, rehearse, settle_terms
 from podium.services.clock import new_id, now, stamp
+from podium.services.lobby import block_store
+from podium.services.lobby.invitations import check_may_join
 from podium.services.matches.match_writer import MatchWriter, NewMatch
 from podium.services.runtime.database import Database
 from podium.services.runtime.logs import log
@@ -99,8 +101,15 @@ class ChampionshipWriter:
     async def join(
         self, championship_id: str, player: str, idempotency_key: IdempotencyKey | None
     ) -> Written:
+        kept_apart = await block_store.kept_from(self._database, player)
+
+        def plan(championship: Championship, player: str) -> c.Command:
+            command = plans.join(championship, player)
+            check_may_join(championship.creator, kept_apart)
+            return command
+
         guard = self._open_limits.room_for_championship(player)
-        return await self.submit(championship_id, player, plans.join, idempotency_key, guard=guard)
+        return await self.submit(championship_id, player, plan, idempotency_key, guard=guard)
 
     async def submit(
         self,

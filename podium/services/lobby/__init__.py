@@ -1,1 +1,1 @@
-"""The queue and rematches."""
+"""Who gets to play whom: the queue, rematches, invitations, join codes and blocks."""

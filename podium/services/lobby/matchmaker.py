@@ -14,7 +14,7 @@ from podium.domain.matches.seats import InviteSeat, MySeat, Seat
 from podium.domain.refusals import Refusal
 from podium.services.accounts.open_limits import OpenLimits
 from podium.services.clock import now
-from podium.services.lobby import queue_store
+from podium.services.lobby import block_store, queue_store
 from podium.services.lobby.queue_entries import Terms
 from podium.services.lobby.queue_store import Waiter
 from podium.services.matches.match_writer import MatchWriter, NewMatch
@@ -46,7 +46,12 @@ class Matchmaker:
         if len(waiters) < terms.seats:
             return min(waiter.expires_at for waiter in waiters)
         self._match_writer.require_rules_for(terms.game, terms.options)
-        found = list(islice(tables(waiters, terms.seats), _TABLES_A_ROUND))
+        blocks = await block_store.pairs_among(self._database, [each.player for each in waiters])
+
+        def clash(one: Waiter, other: Waiter) -> bool:
+            return frozenset((one.player, other.player)) in blocks
+
+        found = list(islice(tables(waiters, terms.seats, clash), _TABLES_A_ROUND))
         # Tables are seated side by side, so that one busy player does not hold up the others.
         seatings = (self._seat(terms, table) for table in found)
         for outcome in await asyncio.gather(*seatings, return_exceptions=True):

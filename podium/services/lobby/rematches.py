@@ -4,6 +4,7 @@ from podium.domain.matches.match import Match
 from podium.domain.matches.seats import InviteSeat, MySeat, OpenSeat, Seat, is_automatic
 from podium.domain.refusals import Forbidden, NotNow, Refusal
 from podium.services.accounts.open_limits import OpenLimits
+from podium.services.lobby import join_codes
 from podium.services.matches.match_reader import MatchReader
 from podium.services.matches.match_store import MatchStore, Snapshot
 from podium.services.matches.match_writer import MatchWriter, NewMatch
@@ -77,6 +78,8 @@ class Rematches:
     ) -> Snapshot:
         created = played.created
         seats = await self._seats(played, player)
+        await self._match_writer.invitations.check(player, seats)
+        private = await join_codes.codes_of(self._database, [played.id])
         request = NewMatch(
             game=created.game,
             seats=seats,
@@ -95,13 +98,15 @@ class Rematches:
                 replaced.match.id if replaced else None,
             ):
                 raise Conflict
+            if private:
+                await join_codes.make_private(transaction.connection, steps[-1].match.id)
             positions = await transaction.append(
                 self._match_writer.write_for(None, steps, idempotency_key)
             )
         return Snapshot(steps[-1].match, steps[-1].entry, positions[-1])
 
     async def _seats(self, played: Match, asker: str) -> tuple[Seat, ...]:
-        """The seat of someone who has erased their account is open to anyone."""
+        """The seat of someone who has erased their account becomes an open one."""
         names = await self._match_reader.names_in(played)
 
         def again(number: int, seat: Seat) -> Seat:

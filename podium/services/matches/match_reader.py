@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import TypeVar
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from podium.domain.matches.match import Match, entry_decoder
@@ -12,6 +13,7 @@ from podium.projections import match_list
 from podium.services.accounts.players import Players
 from podium.services.accounts.recent_names import RecentNames
 from podium.services.cursors import cursor_for, page_of, position_in
+from podium.services.lobby.join_codes import PRIVATE_IDS, codes_of
 from podium.services.matches import match_views as views
 from podium.services.matches.match_store import MatchStore, Snapshot
 from podium.services.matches.personas import Personas
@@ -57,7 +59,13 @@ class MatchReader:
     async def show(self, snapshot: Snapshot, viewer: str | None) -> views.MatchView:
         match = snapshot.match
         names = await self.recent_names_in(match)
-        return self.recent_views.of(snapshot, match.seat_of(viewer), names, self._uptime.resumed_at)
+        view = self.recent_views.of(snapshot, match.seat_of(viewer), names, self._uptime.resumed_at)
+        return await self._with_privacy(view, viewer) if view.status == "waiting" else view
+
+    async def _with_privacy(self, view: views.MatchView, viewer: str | None) -> views.MatchView:
+        if code := (await codes_of(self._database, [view.id])).get(view.id):
+            return replace(view, private=True, join_code=code if viewer == view.creator else UNSET)
+        return view
 
     async def view(
         self, match_id: str, viewer: str | None, at: int | None = None, seat: int | None = None
@@ -72,6 +80,8 @@ class MatchReader:
         resumed_at = self._uptime.resumed_at if at is None else ""
         shown = match.seat_of(viewer) if seat is None else seat
         view = views.match_view(snapshot, shown, await self.names_in(match), resumed_at)
+        if view.status == "waiting":
+            view = await self._with_privacy(view, viewer)
         return _marked(view, await self._voided()) if present.match.over else view
 
     async def events(
@@ -95,10 +105,12 @@ class MatchReader:
             for player in views.people_in(each.created.seats, each.players)
         )
         voided = await self._voided() if any(each.result for each in listings) else ()
-        return [
+        shown = [
             _marked(views.match_summary(each, names, await self._personas.of(each)), voided)
             for each in listings
         ]
+        private = await codes_of(self._database, [m.id for m in shown if m.status == "waiting"])
+        return [replace(each, private=True) if each.id in private else each for each in shown]
 
     async def _voided(self) -> Collection[str]:
         return (await self._rulings.in_force()).voided
@@ -107,7 +119,9 @@ class MatchReader:
         self, wanted: match_list.MatchFilter, cursor: str | None, limit: int
     ) -> Page[views.MatchSummary]:
         async with self._database.connection() as connection:
-            found = await match_list.find(connection, wanted, position_in(cursor), limit + 1)
+            found = await match_list.find(
+                connection, wanted, position_in(cursor), limit + 1, PRIVATE_IDS
+            )
         page = page_of(found, limit, lambda listing: listing.position)
         return Page(await self.summaries(page.items), page.next)
 

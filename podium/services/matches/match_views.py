@@ -24,6 +24,9 @@ Text = Annotated[
     list[str | None],
     Meta(description="With `text=true`: the sentence for each of `events`, or null if it is dull."),
 ]
+Private = (
+    Annotated[bool, Meta(description="There, and true, while a private match waits.")] | UnsetType
+)
 
 
 class SeatView(Record, frozen=True):
@@ -63,6 +66,7 @@ class MatchSummary(Record, frozen=True, kw_only=True):
         bool | UnsetType,
         Meta(description="True in reads and lists once a ruling has voided it, and else absent."),
     ] = UNSET
+    private: Private = UNSET
 
 
 class MatchView(MatchSummary, frozen=True, kw_only=True):
@@ -70,6 +74,8 @@ class MatchView(MatchSummary, frozen=True, kw_only=True):
 
     `deadline` is the caller's if they are to act, else the soonest. `connected` lists the seats
     with a stream open; it is given only by a read of the present, and only if there are any.
+    `join_code` is given to the creator of a private match while it waits. A match's own stream has
+    neither that nor `private`.
     """
 
     seq: Annotated[int, Meta(description="The number of the last entry, from 1.")]
@@ -99,6 +105,7 @@ class MatchView(MatchSummary, frozen=True, kw_only=True):
         Meta(description="Empty unless you are to act. Each can be posted as it is."),
     ]
     connected: list[int] | UnsetType = UNSET
+    join_code: str | UnsetType = UNSET
 
 
 class EntryView(Record, frozen=True):

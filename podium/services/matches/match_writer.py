@@ -21,7 +21,7 @@ from podium.domain.matches.chance import SEED_BYTES
 from podium.domain.matches.game import Edition, Entrant
 from podium.domain.matches.match import Match, entry_decoder
 from podium.domain.matches.referee import Step
-from podium.domain.matches.seats import BotSeat, Id, InviteSeat, Seat
+from podium.domain.matches.seats import BotSeat, Id, Seat
 from podium.domain.records import JsonObject, Record
 from podium.domain.refusals import Malformed, Refusal
 from podium.domain.registry import Registry
@@ -29,6 +29,8 @@ from podium.domain.shapes import Entropy, GameOptions
 from podium.services.accounts.open_limits import OpenLimits
 from podium.services.accounts.players import Players
 from podium.services.clock import new_id, stamp
+from podium.services.lobby import block_store, join_codes
+from podium.services.lobby.invitations import Invitations, check_may_join
 from podium.services.matches import match_plans as plans
 from podium.services.matches.match_store import MatchStore, Snapshot
 from podium.services.refusals import UnknownRules
@@ -57,6 +59,10 @@ class NewMatch(Record, frozen=True):
     ] = False
     clock: c.Clock | None = None
     entropy: Entropy | None = None
+    private: (
+        Annotated[bool, msgspec.Meta(description="An open seat then needs the `join_code`.")]
+        | msgspec.UnsetType
+    ) = msgspec.UNSET
 
 
 class MatchWriter:
@@ -68,6 +74,7 @@ class MatchWriter:
         content: ContentStore,
         players: Players,
         open_limits: OpenLimits,
+        invitations: Invitations,
         registry: Registry,
         waiting_seconds: int,
     ) -> None:
@@ -77,6 +84,7 @@ class MatchWriter:
         self._content = content
         self._players = players
         self._open_limits = open_limits
+        self.invitations = invitations
         self._registry = registry
         self._waiting_seconds = waiting_seconds
         # These locks only spare this process races with itself. Postgres settles the real ones.
@@ -94,10 +102,16 @@ class MatchWriter:
         """A creator who is no account, such as the demo, is not `limited` in its open matches."""
 
         async def attempt() -> Snapshot:
-            await self.check_invitees(request.seats)
+            await self.invitations.check(creator, request.seats)
             steps = await self.draft(creator, request)
             async with self._open_limits.paying_for_bots(address, [request.seats]):
-                return await self._store_steps(None, steps, idempotency_key)
+                if request.private is not True:
+                    return await self._store_steps(None, steps, idempotency_key)
+                write = self.write_for(None, steps, idempotency_key)
+                async with self._ledger.transaction() as transaction:
+                    await join_codes.make_private(transaction.connection, steps[-1].match.id)
+                    positions = await transaction.append(write)
+                return Snapshot(steps[-1].match, steps[-1].entry, positions[-1])
 
         return await write_once(
             self._database,
@@ -113,11 +127,23 @@ class MatchWriter:
         player: str,
         entropy: str | None,
         idempotency_key: IdempotencyKey | None = None,
+        *,
+        code: str | None = None,
     ) -> Snapshot:
+        codes = await join_codes.codes_of(self._database, [match_id])
+        kept_apart = await block_store.kept_from(self._database, player)
+
+        def plan(match: Match) -> c.Command:
+            command = plans.join(match, player, entropy)
+            check_may_join(match.creator, kept_apart)
+            if player != match.creator and match.invitation_of(player) is None:
+                join_codes.check_code(codes.get(match_id), code)
+            return command
+
         return await self.submit(
             match_id,
             player,
-            lambda match: plans.join(match, player, entropy),
+            plan,
             idempotency_key,
             guard=self._open_limits.room_for_match(player),
         )
@@ -186,14 +212,6 @@ class MatchWriter:
         for player, join in joins:
             steps.append(referee.execute(steps[-1].match, player, join, stamp()))
         return await self._with_sequel(steps)
-
-    async def check_invitees(self, seats: Sequence[Seat]) -> None:
-        invited = [seat.player for seat in seats if isinstance(seat, InviteSeat)]
-        names = await self._players.names(invited)
-        for player in invited:
-            if player not in names:
-                detail = f"There is no player {player!r}. Find an id with `GET /v1/players?name=`."
-                raise Malformed(detail, "unknown_player")
 
     def edition_of(self, game: str) -> Edition:
         if (edition := self._registry.newest.get(game)) is None:

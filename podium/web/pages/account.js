@@ -5,6 +5,7 @@ import { h } from "../core/dom.js";
 import { go, reload } from "../core/navigation.js";
 import { me, setSession } from "../core/session.js";
 import { button, confirmed, heading, panel, toast } from "../parts/feedback.js";
+import { blocksPanel } from "../parts/blocks.js";
 import { field, form } from "../parts/forms.js";
 
 /** @param {string} [value] */
@@ -136,6 +137,7 @@ async function settings(session) {
           passwordField("New password", "password", true),
         ),
       ),
+      await blocksPanel(),
       panel(
         "Leaving",
         h(

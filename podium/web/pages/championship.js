@@ -11,6 +11,7 @@ import { count, listed, seatNames, sentence, spaced, titled } from "../core/word
 import { STATUSES } from "../parts/championship-row.js";
 import { button, confirmed, heading, panel } from "../parts/feedback.js";
 import { dataTable, medal, playerLink } from "../parts/lists.js";
+import { offerNewCards } from "../parts/new-cards.js";
 import { shareBox } from "../parts/share.js";
 
 const POLL_MS = 2000;
@@ -23,6 +24,7 @@ function tools(championship) {
     button(style, label, async () => {
       if (warning && !(await confirmed(`${label}?`, warning, label))) return;
       await ensurePlayer();
+      if (verb === "join") await offerNewCards({ game: championship.game });
       await send("POST", `/v1/championships/${id}/${verb}`);
       reload();
     });

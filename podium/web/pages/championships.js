@@ -7,6 +7,7 @@ import { ensurePlayer } from "../core/guest.js";
 import { go } from "../core/navigation.js";
 import { championshipRow } from "../parts/championship-row.js";
 import { empty, heading } from "../parts/feedback.js";
+import { offerNewCards } from "../parts/new-cards.js";
 import { field, form, gameTabs, select } from "../parts/forms.js";
 import { paged } from "../parts/lists.js";
 import {
@@ -32,6 +33,7 @@ async function newChampionship(game) {
       options: tracks.length ? { track: tracks[round % tracks.length] } : {},
     }));
     await ensurePlayer();
+    await offerNewCards(termsFrom(game, values));
     go(
       `#/championship/${(await post("/v1/championships", { ...termsFrom(game, values), entrants, rounds })).id}`,
     );

@@ -2,11 +2,13 @@
 
 import { address, get, getAll } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
+import { reload } from "../core/navigation.js";
 import { me } from "../core/session.js";
 import { day } from "../core/words.js";
 import { audit } from "../parts/audit.js";
 import { AGES, cardFace, cardSet } from "../parts/card.js";
 import { button, empty, heading } from "../parts/feedback.js";
+import { askToPublish, pendingCards, whenPublic } from "../parts/new-cards.js";
 
 /** @type {View} */
 export async function collectionPage({ parts: [id = me()?.id], query }) {
@@ -21,15 +23,24 @@ export async function collectionPage({ parts: [id = me()?.id], query }) {
   const visits = new Map(
     items.filter(({ source }) => source === "check_in").map((item) => [item.card, item]),
   );
+  const pending = id === me()?.id ? await pendingCards(set.id) : [];
+  const waiting = new Map(pending.map((item) => [item.card, item]));
   const mapLink = (site = "") => address(`#/map/${site}`, { set: query.get("set") });
 
   /** @param {Card} card */
   function entry(card) {
-    const visit = visits.get(card.id);
+    const [visit, hidden] = [visits.get(card.id), waiting.get(card.id)];
+    const from = (visit ?? hidden)?.site;
     const site = set.sites?.find((each) =>
-      visit ? each.id === visit.site : each.cards.includes(card.id),
+      from ? each.id === from : each.cards.includes(card.id),
     );
-    const place = site ? h("a", { href: mapLink(site.id) }, site.name) : visit?.site;
+    const place = site ? h("a", { href: mapLink(site.id) }, site.name) : from;
+    if (hidden)
+      return h(
+        "li",
+        cardFace(card),
+        h("small", place, `, public on ${whenPublic(hidden.publish_at)}`),
+      );
     const origin = visit
       ? [
           place,
@@ -63,6 +74,17 @@ export async function collectionPage({ parts: [id = me()?.id], query }) {
         button("primary", "Audit", () => fill(report, audit(`/v1/players/${id}/collection`))),
     ),
     report,
+    pending.length > 0 && [
+      shelf(
+        "Seen only by you",
+        cards.filter((card) => waiting.has(card.id)),
+        "None.",
+      ),
+      h(
+        "div.row",
+        button("", "Play them now", async () => (await askToPublish(pending)) && reload()),
+      ),
+    ],
     shelf(
       "Collected in the city",
       cards.filter((card) => visits.has(card.id)),
@@ -75,7 +97,7 @@ export async function collectionPage({ parts: [id = me()?.id], query }) {
     ),
     shelf(
       "Still out there",
-      cards.filter((card) => !held.includes(card)),
+      cards.filter((card) => !held.includes(card) && !waiting.has(card.id)),
       "Nothing: the collection is complete.",
     ),
   ];

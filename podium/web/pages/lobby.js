@@ -11,6 +11,7 @@ import { championshipRow } from "../parts/championship-row.js";
 import { cover } from "../parts/covers.js";
 import { button, empty, panel } from "../parts/feedback.js";
 import { matchList, matchRow } from "../parts/lists.js";
+import { offerNewCards } from "../parts/new-cards.js";
 
 const REFRESH_MS = 5000;
 const SHOWN = 6;
@@ -28,6 +29,7 @@ export function quickSeats(game) {
 async function gameCard(game) {
   async function playNow() {
     await ensurePlayer();
+    await offerNewCards({ game: game.id });
     const seats = quickSeats(game).map((kind) => ({ type: kind.split(":")[0] }));
     const match = await post("/v1/matches", {
       game: game.id,
@@ -96,7 +98,7 @@ export async function lobbyPage({ signal }) {
       panel("Live now", matchList(live, "Nobody is playing at the moment.")),
       panel(
         "Open seats",
-        matchList(open, "No one is waiting. Challenge a friend, and your match shows here."),
+        matchList(open, "No one is waiting. List a match of your own, and it shows here."),
       ),
       panel("Latest results", matchList(finished, "No match has finished yet.")),
     );

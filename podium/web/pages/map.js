@@ -10,10 +10,30 @@ import { recall, remember } from "../core/storage.js";
 import { count, distance } from "../core/words.js";
 import { cardFace } from "../parts/card.js";
 import { cityMap } from "../parts/city-map.js";
-import { button, explain, heading, loading, panel } from "../parts/feedback.js";
+import { button, confirmed, explain, heading, loading, panel } from "../parts/feedback.js";
 import { checkbox } from "../parts/forms.js";
+import { pendingCards, whenPublic } from "../parts/new-cards.js";
 
 /** @typedef {import("../parts/city-map.js").Pin & {cards: string[]}} Stop */
+
+const DISCREETLY =
+  "Nobody sees a check-in at first. In one to two days, or sooner if you choose to play its cards, " +
+  "the place goes on the public record under your name, for good. People can then tell the day of " +
+  "your visit, but not the time.";
+const OPENLY =
+  "The place, the time and your distance from it go on the public record under your name, at once " +
+  "and for good. Anyone can see where you are.";
+
+/** Says what becomes public, before a player's first check-in of each kind. @param {boolean} discreet */
+async function agreesToCheckIn(discreet) {
+  const key = () => `told.${discreet ? "discreet" : "open"}.${me()?.id}`;
+  if (recall(key())) return true;
+  const consequence = `${discreet ? DISCREETLY : OPENLY} Your coordinates are never stored.`;
+  if (!(await confirmed("What becomes public", consequence, "Check in"))) return false;
+  await ensurePlayer();
+  remember(key(), true);
+  return true;
+}
 
 /** The four fifths of the places that lie closest together. @param {Stop[]} stops */
 function centreOf(stops) {
@@ -36,7 +56,9 @@ export async function mapPage({ parts: [wanted], query }) {
     content(sites.content),
     player ? getAll(`/v1/players/${player}/collection`, { set: sites.set }) : [],
   ]);
-  const owned = new Set(collection.map(({ card }) => card));
+  const owned = new Set(
+    [...collection, ...(await pendingCards(sites.set))].map(({ card }) => card),
+  );
   /** @type {Stop[]} */
   const stops = sites.features.map(
     (/** @type {any} */ { id, geometry, properties: { name, radius_m, cards } }) => ({
@@ -111,6 +133,8 @@ export async function mapPage({ parts: [wanted], query }) {
 
   /** Checks in at the place where the visitor stands. Of several it takes the selected one, and with none the nearest. */
   async function checkIn() {
+    const discreet = Boolean(discretion.querySelector(":checked"));
+    if (!(await agreesToCheckIn(discreet))) return;
     fill(outcome, loading("Finding you…"));
     const { longitude: lon, latitude: lat, accuracy } = await whereAmI();
     map.locate([lon, lat]);
@@ -124,15 +148,15 @@ export async function mapPage({ parts: [wanted], query }) {
       selected ??
       byDistance[0];
     choose(stop.id);
-    await ensurePlayer();
-    /** @type {{granted: string[]}} */
-    const { granted } = await post("/v1/check-ins", {
+    /** @type {{granted: string[], publish_at?: string}} */
+    const { granted, publish_at } = await post("/v1/check-ins", {
       set: sites.set,
       site: stop.id,
       lat,
       lon,
       accuracy_m: accuracy,
       entropy: entropy(),
+      discreet,
     });
     granted.forEach((card) => owned.add(card));
     choose(stop.id);
@@ -144,6 +168,7 @@ export async function mapPage({ parts: [wanted], query }) {
           ? `${count(granted.length, "new card")} for your collection!`
           : "Welcome back. There is nothing new here.",
       ),
+      publish_at && h("p.hint", `Only you can see this visit until ${whenPublic(publish_at)}.`),
     );
   }
 
@@ -166,6 +191,7 @@ export async function mapPage({ parts: [wanted], query }) {
   showTiles(recall("tiles") === true);
   choose(wanted);
   map.fit(selected && !centreOf(stops).includes(selected) ? stops : centreOf(stops));
+  const discretion = checkbox("Discreet: hide my visit for a day or two", { checked: true });
   const here = button("primary.large", "I am here!", () =>
     checkIn().catch((error) => fill(outcome, h("p.problem", explain(error)))),
   );
@@ -188,7 +214,7 @@ export async function mapPage({ parts: [wanted], query }) {
     ),
     h(
       "div.side",
-      h("section.panel", stops.length > 0 && here, outcome, chosen),
+      h("section.panel", stops.length > 0 && [here, discretion], outcome, chosen),
       panel("Places", list),
     ),
     h("div.below", h("p.hint", sites.credit)),

@@ -26,7 +26,9 @@ export async function matchPage({ parts: [id], query, signal }) {
   const championship = query.get("championship")?.match(/^[\w-]+$/)?.[0] ?? null;
   return {
     title: gameName(match.game),
-    body: match.state ? await live(match, championship, signal) : waitingRoom(match, signal),
+    body: match.state
+      ? await live(match, championship, signal)
+      : waitingRoom(match, signal, query.get("code")),
   };
 }
 

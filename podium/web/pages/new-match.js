@@ -6,7 +6,8 @@ import { h } from "../core/dom.js";
 import { ensurePlayer } from "../core/guest.js";
 import { go } from "../core/navigation.js";
 import { heading } from "../parts/feedback.js";
-import { form, gameTabs } from "../parts/forms.js";
+import { checkbox, form, gameTabs } from "../parts/forms.js";
+import { offerNewCards } from "../parts/new-cards.js";
 import {
   clockField,
   optionFields,
@@ -27,9 +28,11 @@ export async function newMatchPage({ parts: [id], query }) {
   async function create(values) {
     const seats = await seatsFrom(values);
     await ensurePlayer();
+    if (Object.values(values).includes("me")) await offerNewCards(termsFrom(game, values));
     const match = await post("/v1/matches", {
       ...termsFrom(game, values),
       seats,
+      private: !("listed" in values) && Object.values(values).includes("open"),
       entropy: entropy(),
     });
     // The server has now committed to its seed, so it cannot pick one to suit entropy sent from here
@@ -51,6 +54,7 @@ export async function newMatchPage({ parts: [id], query }) {
         await seatFields(game, kinds, game.min_seats, game.max_seats, invitee),
         h("div.fields", optionFields(game, quickOptions(game)), clockField("None unless rated")),
         ratedField(false),
+        checkbox("List open seats in the lobby, for anyone to take", { name: "listed" }),
       ),
     ),
   );

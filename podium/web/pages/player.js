@@ -5,6 +5,7 @@ import { gameName } from "../core/catalogue.js";
 import { h } from "../core/dom.js";
 import { me } from "../core/session.js";
 import { day, ordinal } from "../core/words.js";
+import { blockToggle } from "../parts/blocks.js";
 import { empty, heading, panel } from "../parts/feedback.js";
 import { matchRow, medal, paged } from "../parts/lists.js";
 
@@ -36,6 +37,7 @@ export async function playerPage({ parts: [id] }) {
       name,
       `${bot ? "A bot, playing unrated" : "Playing"} since ${day(created_at)}`,
       h("a.button", { href: `#/collection/${id}` }, "Collection"),
+      await blockToggle(id),
       id === me()?.id
         ? h("a.button.primary", { href: "#/account" }, "Name and account")
         : h("a.button.primary", { href: address("#/new", { invite: name }) }, "Challenge"),

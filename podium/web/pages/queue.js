@@ -9,6 +9,7 @@ import { me } from "../core/session.js";
 import { count, terms } from "../core/words.js";
 import { button, heading, loading, toast } from "../parts/feedback.js";
 import { field, form, gameTabs, select } from "../parts/forms.js";
+import { offerNewCards } from "../parts/new-cards.js";
 import { clockField, optionFields, ratedField, termsFrom } from "../parts/seating.js";
 import { quickOptions } from "./lobby.js";
 
@@ -50,6 +51,7 @@ export async function queuePage({ parts: [id], signal }) {
   /** @param {Record<string, string>} values */
   async function enter(values) {
     await ensurePlayer();
+    await offerNewCards(termsFrom(game, values));
     const made = await post("/v1/queue", {
       ...termsFrom(game, values),
       seats: Number(values.seats),

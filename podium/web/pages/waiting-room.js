@@ -1,6 +1,6 @@
 // A match that has not started: its seats, and the link that fills them.
 
-import { entropy, post } from "../core/api.js";
+import { address, entropy, post } from "../core/api.js";
 import { gameName } from "../core/catalogue.js";
 import { fill, h } from "../core/dom.js";
 import { ensurePlayer } from "../core/guest.js";
@@ -8,13 +8,15 @@ import { reload } from "../core/navigation.js";
 import { me } from "../core/session.js";
 import { follow } from "../core/stream.js";
 import { terms } from "../core/words.js";
+import { blockButton } from "../parts/blocks.js";
 import { connectionBanner } from "../parts/connection.js";
 import { button, heading, loading } from "../parts/feedback.js";
+import { offerNewCards } from "../parts/new-cards.js";
 import { seatRow } from "../parts/seats.js";
 import { shareBox } from "../parts/share.js";
 
-/** @param {Match} match */
-function room(match) {
+/** @param {Match} match @param {string | null} code */
+function room(match, code) {
   if (match.status === "aborted")
     return [
       h("h2", "This match was called off"),
@@ -24,13 +26,18 @@ function room(match) {
   const command = (style, label, verb) =>
     button(style, label, async () => {
       await ensurePlayer();
-      await post(`/v1/matches/${match.id}/${verb}`, { entropy: entropy() });
+      if (verb === "join") await offerNewCards(match);
+      await post(`/v1/matches/${match.id}/${verb}`, {
+        entropy: entropy(),
+        ...(verb === "join" && { code }),
+      });
       reload();
     });
   const player = me()?.id;
   const invited = match.seats.some((seat) => seat.type === "invite" && seat.player === player);
-  const joinable =
-    match.you === null && (invited || match.seats.some(({ type }) => type === "open"));
+  const open = match.seats.some(({ type }) => type === "open");
+  const lacksCode = open && Boolean(match.private) && !code;
+  const joinable = match.you === null && (invited || (open && !lacksCode));
   const mine = match.creator === player;
   return [
     joinable
@@ -42,23 +49,29 @@ function room(match) {
         seatRow(match, seat, type === "invite" ? "Invited" : type !== "open" && "Ready"),
       ),
     ),
-    !joinable && [
-      h("p.hint", "Send this link. The match starts as soon as the seats are full."),
-      shareBox(`#/match/${match.id}`),
-    ],
+    !joinable &&
+      lacksCode &&
+      h("p.hint", "This match is private. Only its creator's link opens a seat."),
+    !joinable &&
+      !lacksCode && [
+        h("p.hint", "Send this link. The match starts as soon as the seats are full."),
+        shareBox(address(`#/match/${match.id}`, { code })),
+      ],
     h(
       "div.row",
       joinable && command("primary", "Take the seat", "join"),
       invited && command("", "Decline", "decline"),
+      invited && blockButton(match.creator),
       match.you !== null && !mine && command("", "Leave", "leave"),
       mine && command("quiet", "Call it off", "abort"),
     ),
   ];
 }
 
-/** @type {(match: Match, signal: AbortSignal) => Child} */
-export function waitingRoom(match, signal) {
-  const [element, banner] = [h("div.panel", room(match)), connectionBanner()];
+/** @type {(match: Match, signal: AbortSignal, linkCode?: string | null) => Child} */
+export function waitingRoom(match, signal, linkCode = null) {
+  const code = match.join_code ?? linkCode;
+  const [element, banner] = [h("div.panel", room(match, code)), connectionBanner()];
   if (match.status === "waiting") {
     follow(
       `/v1/matches/${match.id}/stream`,
@@ -67,7 +80,7 @@ export function waitingRoom(match, signal) {
       (_, /** @type {Update} */ update) => {
         if (signal.aborted) return;
         if (update.match.state) reload();
-        else fill(element, room(update.match));
+        else fill(element, room({ ...update.match, private: match.private }, code));
       },
       banner.report,
     );

@@ -38,15 +38,15 @@ export function button(style, label, work) {
   return element;
 }
 
-/** @type {(question: string, consequence: string, verb: string) => Promise<boolean>} */
-export function confirmed(question, consequence, verb) {
+/** @type {(question: string, consequence: string, verb: string, refusal?: string) => Promise<boolean>} */
+export function confirmed(question, consequence, verb, refusal = "Cancel") {
   const dialog = /** @type {HTMLDialogElement} */ (
     h("dialog", { "aria-label": question }, h("h2", question), h("p", consequence))
   );
   dialog.append(
     h(
       "div.row",
-      button("", "Cancel", () => dialog.close()),
+      button("", refusal, () => dialog.close()),
       button("primary", verb, () => dialog.close("yes")),
     ),
   );

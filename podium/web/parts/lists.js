@@ -32,7 +32,7 @@ export function matchRow(match, verb) {
   const label =
     verb ??
     {
-      waiting: mine ? "Waiting" : "Join",
+      waiting: mine ? "Waiting" : match.private ? "Private" : "Join",
       playing: mine ? "Resume" : "Watch",
       finished: "Replay",
       aborted: "Called off",

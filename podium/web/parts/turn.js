@@ -6,12 +6,15 @@ import { go } from "../core/navigation.js";
 import { listed, seatNames } from "../core/words.js";
 import { plainChoices } from "../games/plain.js";
 import { button, explain } from "./feedback.js";
+import { offerNewCards } from "./new-cards.js";
 import { podium } from "./seats.js";
 
 /** @type {(match: Match, championship: string | null) => Child} */
 function ending(match, championship) {
-  const rematch = async () =>
+  const rematch = async () => {
+    await offerNewCards(match);
     go(`#/match/${(await post(`/v1/matches/${match.id}/rematch`, { entropy: entropy() })).id}`);
+  };
   const onward = championship
     ? h("a.button.primary", { href: `#/championship/${championship}` }, "Back to the championship")
     : match.you !== null && button("primary", "Rematch", rematch);
