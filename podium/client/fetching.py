@@ -59,9 +59,9 @@ async def fetch(
     """A reply of any status is returned. `NoReply` is raised when there is none."""
     try:
         # httpx would unpack a compressed body with no limit, so we ask for a plain one.
-        request = client.build_request(
-            "GET", url, params=params, headers={"Accept-Encoding": "identity"}, timeout=None
-        )
+        # Without a name of its own, a server would take this client for the first release's.
+        headers = {"Accept-Encoding": "identity", "User-Agent": "podium"}
+        request = client.build_request("GET", url, params=params, headers=headers, timeout=None)
         # httpx times each read alone, so a server that drips bytes would never trip its timeout.
         async with asyncio.timeout(TIME_LIMIT_SECONDS):
             # httpx would also read a redirect's body with no limit, so we follow them ourselves.

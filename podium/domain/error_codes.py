@@ -144,6 +144,7 @@ UNAVAILABLE = ErrorCodes(
         "database_away": "the database is not answering",
         "catching_up": "this read has yet to reach `min_position`",
         "shutting_down": "this node is stopping",
+        "auditor_too_old": "this `podium verify --all` does not know the charts' rules",
         "unknown_rules": "this node lacks the game or its rules version",
         "log_unsigned": "the public log has no checkpoint for this yet",
         "log_stopped": "the public log has stopped signing",

@@ -1,7 +1,7 @@
 """Every projection that a node keeps."""
 
 from podium.projections.championships import CHAMPIONSHIP_PROJECTIONS
-from podium.projections.charts import CHARTS
+from podium.projections.chart_keeping import CHARTS
 from podium.projections.match_list import MATCH_LIST
 from podium.projections.projection import Projection
 

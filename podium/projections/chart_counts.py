@@ -34,9 +34,9 @@ async def recount(
 
 
 async def ranks(
-    connection: Connection, game: str, sort: Sort, figures: Sequence[int]
+    connection: Connection, game: str, sort: Sort, figures: Sequence[int], provisional: bool
 ) -> dict[int, int]:
-    """The rank of each figure: one more than the players above it."""
+    """The rank of each figure: one more than the players above it, `provisional` ones or not."""
     rows = await connection.fetch(
         "select figure, 1 + coalesce(sum(("
         "  select sum(players) from chart_counts c"
@@ -44,7 +44,7 @@ async def ranks(
         "  and c.bucket <= case when s = $5 then $6 else (figure >> s) | $7 end"
         ")), 0)::bigint from unnest($3::bigint[]) figure, unnest($4::integer[]) s group by figure",
         game,
-        sort,
+        _tree(sort, provisional),
         list(set(figures)),
         _SHIFTS,
         _SHIFTS[-1],
@@ -54,10 +54,15 @@ async def ranks(
     return {row[0]: row[1] for row in rows}
 
 
-def _buckets(tallies: Iterable[Tally]) -> Counter[tuple[Sort, int, int]]:
+def _tree(sort: Sort, provisional: bool) -> str:
+    return sort if provisional else f"established {sort}"
+
+
+def _buckets(tallies: Iterable[Tally]) -> Counter[tuple[str, int, int]]:
     return Counter(
-        (sort, shift, tally.figure(sort) >> shift)
+        (_tree(sort, provisional), shift, tally.figure(sort) >> shift)
         for tally in tallies
+        for provisional in {True, tally.provisional}
         for sort in SORTS
         for shift in _SHIFTS
     )

@@ -1,4 +1,4 @@
-"""Pages of a game's chart."""
+"""Pages of a game's chart, and of a player's way through it."""
 
 from typing import Annotated, Literal
 
@@ -8,10 +8,11 @@ from podium.domain.matches.chart import Sort
 from podium.domain.matches.seats import Id
 from podium.domain.refusals import NotFound
 from podium.domain.shapes import Page
-from podium.projections import charts
+from podium.projections import chart_history, chart_keeping, charts
+from podium.projections.chart_history import RatingChange
 from podium.projections.charts import ChartRow
 from podium.services.accounts.players import names_of
-from podium.services.cursors import key_in, page_of
+from podium.services.cursors import key_in, page_of, position_in
 from podium.services.runtime.database import Database
 
 _Figure = Annotated[int, msgspec.Meta(ge=-(2**62), le=2**62)]
@@ -27,18 +28,41 @@ class Charts:
         self._database = database
 
     async def page(
-        self, game: str, sort: Sort, around: str | None, cursor: str | None, limit: int
+        self,
+        game: str,
+        sort: Sort,
+        around: str | None,
+        cursor: str | None,
+        limit: int,
+        provisional: bool = True,
     ) -> Page[ChartRow]:
         """A cursor wins over `around`, so that a client can page on without changing its query."""
         after = key_in(cursor, _CURSORS[sort])[1:] if cursor else None
         async with self._database.connection() as connection, charts.snapshot(connection):
             if around and not cursor:
-                own = await charts.rows_of(connection, game, [around], names_of, sort)
+                own = await charts.rows_of(connection, game, [around], names_of, sort, provisional)
                 if not own:
                     raise NotFound(
                         "That player is not on this chart: a row comes with the first finished, "
-                        "rated match against people. Leave out `around` to see the top."
+                        "rated match against people, and may be provisional or have been taken off "
+                        "by a ruling. Leave out `around` to see the top."
                     )
-                after = await charts.key_above(connection, game, sort, own[0].key(sort), limit // 2)
-            found = await charts.rows_after(connection, game, sort, after, limit + 1, names_of)
+                after = await charts.key_above(
+                    connection, game, sort, own[0].key(sort), limit // 2, provisional
+                )
+            found = await charts.rows_after(
+                connection, game, sort, after, limit + 1, names_of, provisional
+            )
         return page_of(found, limit, lambda row: (sort, *row.key(sort)))
+
+    async def as_by_rules_1(self) -> bool:
+        async with self._database.connection() as connection:
+            return (await chart_keeping.state_of(connection)).as_by_rules_1
+
+    async def ratings(
+        self, player: str, game: str | None, cursor: str | None, limit: int
+    ) -> Page[RatingChange]:
+        before = position_in(cursor)
+        async with self._database.connection() as connection:
+            found = await chart_history.changes_of(connection, player, game, before, limit + 1)
+        return page_of(found, limit, lambda change: change.position)

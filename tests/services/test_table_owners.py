@@ -44,7 +44,8 @@ def test_each_table_has_its_sql_in_one_module():
     for path in SOURCE.rglob("*.py"):
         for table in tables_named_in(path.read_text("utf-8")):
             modules[table].append(path.relative_to(SOURCE).as_posix())
-    owners = {table: modules[table] for table in CREATED.findall(schema)}
+    dropped = re.findall(r"drop table (\w+)", schema)
+    owners = {table: modules[table] for table in CREATED.findall(schema) if table not in dropped}
     assert owners["players"] == ["services/accounts/players.py"]
     assert {table: found for table, found in owners.items() if len(found) != 1} == {}
 

@@ -6,8 +6,9 @@ from litestar import Router, get
 from litestar.params import FromPath
 from msgspec import Meta
 
+from podium.api.old_auditors import auditor_too_old, is_old_auditor
 from podium.api.parsing import PageQuery
-from podium.api.requests import Params, Part
+from podium.api.requests import ApiRequest, Params, Part
 from podium.api.routes.games import hosted
 from podium.domain.matches.chart import Sort
 from podium.domain.matches.seats import Id
@@ -21,10 +22,14 @@ from podium.services.storage.follower import Follower
 class ChartQuery(PageQuery, frozen=True):
     sort: Sort = "points"
     around: Annotated[Id, Meta(description="A player's id, to centre the page on.")] | None = None
+    provisional: Annotated[
+        bool, Meta(description="False leaves out provisional rows, and ranks the rest alone.")
+    ] = True
 
 
 @get("/v1/charts/{game:str}")
 async def get_chart(
+    request: ApiRequest,
     game: FromPath[str],
     params: Params[ChartQuery],
     registry: Part[Registry],
@@ -36,8 +41,14 @@ async def get_chart(
     Equal figures share a rank, in the order of player id.
     """
     edition = hosted(registry, game)
-    await follower.settle(params.min_position)
-    return await charts.page(edition.id, params.sort, params.around, params.cursor, params.limit)
+    await follower.settle_with_rulings(params.min_position)
+    page = await charts.page(
+        edition.id, params.sort, params.around, params.cursor, params.limit, params.provisional
+    )
+    # This is asked after the read, so that a change between the two cannot slip through.
+    if is_old_auditor(request) and not await charts.as_by_rules_1():
+        raise auditor_too_old()
+    return page
 
 
 router = Router("/", tags=["charts"], route_handlers=[get_chart])

@@ -11,6 +11,7 @@ from functools import partial
 from typing import Annotated, TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
 from podium.client.server_audit.history import History, Logged, ProvedCollection, ProvedMatch
 from podium.client.server_audit.records import follow_records
@@ -109,6 +110,20 @@ class ServerAudit:
         if (new or self.position is None) and (latest := self.history.latest_match()):
             await self._note_position(latest)
 
+    async def replay_again(self, match_ids: Collection[str]) -> None:
+        """Fills in the conduct of matches that were proved without it."""
+
+        def fill_in(match_id: str, replayed: Replayed) -> None:
+            proved = self.history.finished[match_id]
+            if replayed.report.hash == proved.hash:
+                self.history.finished[match_id] = replace(proved, conduct=replayed.conduct)
+            else:
+                reason = "Its export does not have the ending that the log recorded."
+                self._disprove("matches", match_stream(match_id), reason)
+
+        streams = {match_stream(match_id): match_id for match_id in match_ids}
+        await self._replay("matches", "/v1/matches/{}/export", self.key, streams, fill_in)
+
     async def _new_leaves(self) -> list[Logged]:
         history, start = self.history, self.history.size
         progress = partial(self._progress, "Leaves")
@@ -168,6 +183,7 @@ class ServerAudit:
             seq=end.leaf.seq,
             terms=match.terms,
             absent=match.absent,
+            conduct=replayed.conduct,
         )
 
     def _prove_collection(self, player: str, replayed: Replayed) -> None:

@@ -1,18 +1,20 @@
-"""Works every chart out again from the matches that were proved."""
+"""Works every chart out again from the matches and rulings that were proved."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
 
 import msgspec
 
 from podium.client.server_audit.audit import LIVE_MARGIN, ServerAudit
-from podium.client.server_audit.history import History
+from podium.client.server_audit.chart_book import ChartBook, learn_conduct
+from podium.client.server_audit.steady import read_between_rulings
 from podium.domain.audit.findings import counted
 from podium.domain.ledger.entry import player_stream
-from podium.domain.matches.chart import SORTS, Finish, Sort, Tally, ranked, tallies_after
+from podium.domain.matches.chart import SORTS, Sort, Tally, ranked
 from podium.domain.matches.seats import Id
 
-_FIGURES = ("points", "wins", "matches", "rating")
+_FIGURES = ("points", "wins", "matches", "rating", "provisional")
 
 
 class _Game(msgspec.Struct):
@@ -20,62 +22,80 @@ class _Game(msgspec.Struct):
 
 
 class ShownRow(msgspec.Struct):
+    """A released server does not say what is `provisional`."""
+
     rank: int
     player: Id
     points: int
     wins: int
     matches: int
     rating: int
+    provisional: bool | None = None
+
+
+class _View(NamedTuple):
+    """One of the ways to ask for a game's chart."""
+
+    game: str
+    sort: Sort
+    established_only: bool
+
+
+class _Shown(NamedTuple):
+    rows: list[ShownRow]
+    alone: list[ShownRow]
 
 
 async def check_charts(audit: ServerAudit) -> str | None:
-    history, remote = audit.history, audit.remote
-    if any(stream.startswith("match:") for stream in audit.unproved):
-        return None
-    games = {game.id for game in await remote.page("/v1/games", _Game)}
+    history = audit.history
+    await learn_conduct(audit)
+    games = {game.id for game in await audit.remote.page("/v1/games", _Game)}
     games |= {match.game for match in history.finished.values()}
-    size, at_most = history.size, len(history.players()) + LIVE_MARGIN
-    shown, alone = {}, {}
-    for game in sorted(games):
-        for sort in SORTS:
-            rows = remote.items(
-                f"/v1/charts/{game}", ShownRow, at_most, sort=sort, min_position=audit.position
-            )
-            shown[game, sort] = [row async for row in rows]
-            alone[game, sort] = await _one_row_a_figure(audit, game, sort, shown[game, sort])
-    await audit.catch_up()
-    if any(stream.startswith("match:") for stream in audit.unproved):
+    filters = (False,) if history.of_a_released_server else (True, False)
+    views = [
+        _View(g, sort, only) for g in sorted(games) for only in filters for sort in SORTS[::-1]
+    ]
+    found = await read_between_rulings(audit, "match:", partial(_read, audit, views))
+    if found is None:
         return None
-    players = 0
-    for game in sorted(games):
-        before, since = _tallies(history, game, size)
-        players += len(before)
-        faults = {
-            player: f"The {game} chart {problem}."
-            for sort in reversed(SORTS)
-            for player, problem in chart_faults(
-                shown[game, sort], alone[game, sort], sort, before, since
-            )
-        }
-        for player, reason in faults.items():
-            audit.fault("charts", player_stream(player), reason)
+    shown, size = found
+    book, faults = ChartBook(history, size), {}
+    for view, (rows, alone) in shown.items():
+        before, since = book.before[view.game], book.since[view.game]
+        if view.established_only:
+            before = {player: tally for player, tally in before.items() if not tally.provisional}
+            since = {player: later for player, later in since.items() if not later[-1].provisional}
+        for player, problem in chart_faults(rows, alone, view.sort, before, since):
+            which = " without provisional rows" if view.established_only else ""
+            faults[view.game, player] = f"The {view.game} chart{which} {problem}."
+    for (_, player), reason in faults.items():
+        audit.fault("charts", player_stream(player), reason)
+    players = sum(map(len, book.before.values()))
     return f"{counted(players, 'row')} in {counted(len(games), 'chart')}: as the matches give them."
 
 
-async def _one_row_a_figure(
-    audit: ServerAudit, game: str, sort: Sort, rows: Sequence[ShownRow]
-) -> list[ShownRow]:
-    """A server counts the ranks along a page, but looks up the first one. So we ask for a page at
-    each figure, to check the ranks that it looks up.
+async def _read(audit: ServerAudit, views: Sequence[_View]) -> dict[_View, _Shown]:
+    return {view: await _read_one(audit, view) for view in views}
+
+
+async def _read_one(audit: ServerAudit, view: _View) -> _Shown:
+    """A server counts the ranks along a page, but looks up the first one. So we also ask for a page
+    at each figure, to check the ranks that it looks up.
     """
-    found: list[ShownRow] = []
+    path, at_most = f"/v1/charts/{view.game}", len(audit.history.players()) + LIVE_MARGIN
+    query = {
+        "sort": view.sort,
+        "provisional": "false" if view.established_only else None,
+        "min_position": audit.position or 0,
+    }
+    rows = [row async for row in audit.remote.items(path, ShownRow, at_most, **query)]
+    alone: list[ShownRow] = []
 
     async def read(player: str) -> None:
-        query = {"sort": sort, "around": player, "limit": 1, "min_position": audit.position}
-        found.extend(await audit.remote.page(f"/v1/charts/{game}", ShownRow, **query))
+        alone.extend(await audit.remote.page(path, ShownRow, around=player, limit=1, **query))
 
-    await audit.each("Ranks", {getattr(row, sort): row.player for row in rows}.values(), read)
-    return found
+    await audit.each("Ranks", {getattr(row, view.sort): row.player for row in rows}.values(), read)
+    return _Shown(rows, alone)
 
 
 def chart_faults(
@@ -95,7 +115,7 @@ def chart_faults(
         tallies = [*filter(None, [before.get(row.player)]), *since.get(row.player, ())]
         tally = next((each for each in tallies if each.matches == row.matches), None)
         if not tallies:
-            yield row.player, "has a row for a player with no charted match"
+            yield row.player, "has a row for a player with no charted match, or who is left out"
         elif problem := _wrong_figure(row, tally or tallies[0]):
             yield row.player, problem
         elif row.player not in since and abs(row.rank - ranks[row.player]) > len(since):
@@ -113,25 +133,6 @@ def chart_faults(
 
 def _wrong_figure(row: ShownRow, tally: Tally) -> str | None:
     for name in _FIGURES:
-        if (shown := getattr(row, name)) != (due := getattr(tally, name)):
+        if (shown := getattr(row, name)) not in (None, due := getattr(tally, name)):
             return f"shows `{name}` as {shown}, and the matches give {due}"
     return None
-
-
-def _tallies(
-    history: History, game: str, size: int
-) -> tuple[dict[str, Tally], dict[str, list[Tally]]]:
-    """The chart at a size of the log, and every change to it after that."""
-    chart: dict[str, Tally] = {}
-    before: dict[str, Tally] = {}
-    since = defaultdict(list)
-    for _, match in history.in_order():
-        if match.game == game:
-            finish = Finish(game, match.rated, match.players, match.result.podium)
-            for player, tally in tallies_after(chart, finish).items():
-                chart[player] = tally
-                if match.index < size:
-                    before[player] = tally
-                else:
-                    since[player].append(tally)
-    return before, since

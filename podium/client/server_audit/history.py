@@ -8,6 +8,7 @@ from podium.domain.audit.report import AuditedTerms
 from podium.domain.log.leaves import Leaf
 from podium.domain.log.tree import Frontier
 from podium.domain.matches.commands import Result
+from podium.domain.matches.conduct import Conduct
 from podium.domain.matches.export import GrantedCard
 from podium.domain.records import Record
 from podium.domain.rulings.rulings import MatchVoided, Ruling
@@ -31,6 +32,7 @@ class ProvedMatch(Record, frozen=True):
     seq: int
     terms: AuditedTerms
     absent: tuple[int, ...]
+    conduct: tuple[Conduct, ...] = ()
 
 
 class ProvedCollection(msgspec.Struct):
@@ -77,6 +79,11 @@ class History(msgspec.Struct, kw_only=True):
     @property
     def size(self) -> int:
         return self.frontier.size
+
+    @property
+    def of_a_released_server(self) -> bool:
+        """The first release has no second log, and none of the figures that came with it."""
+        return self.records.checkpoint is None
 
     def in_order(self) -> list[tuple[str, ProvedMatch]]:
         """The finished matches, in the order that they ended."""

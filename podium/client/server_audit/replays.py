@@ -7,6 +7,8 @@ from collections.abc import AsyncGenerator, Iterable
 from concurrent.futures import BrokenExecutor
 from typing import Literal
 
+import msgspec
+
 from podium.client.exports import MAX_EXPORT_BYTES
 from podium.client.files import parse_json
 from podium.client.server_audit.remote import AT_ONCE, BadReply, NoVerdict, Remote
@@ -14,6 +16,7 @@ from podium.domain.audit import Report, Unreadable, verify_export
 from podium.domain.ledger.entry import player_stream
 from podium.domain.log.leaves import Leaf
 from podium.domain.log.notes import VerifierKey
+from podium.domain.matches.conduct import Conduct, Deed, conduct_of
 from podium.domain.records import Record
 from podium.domain.refusals import Malformed
 from podium.domain.registry import Registry
@@ -32,6 +35,7 @@ class Replayed(Record, frozen=True):
     last_at: str = ""
     # The last grant of each collection that a match's cards came from.
     grants: tuple[Leaf, ...] = ()
+    conduct: tuple[Conduct, ...] = ()
 
 
 class NotReplayed(Record, frozen=True):
@@ -114,4 +118,6 @@ def _replay(path: str, body: bytes, key: VerifierKey | None, registry: Registry)
         return Replayed(report)
     lasts = {player: pool["entries"][-1] for player, pool in export.get("collections", {}).items()}
     grants = [Leaf("granted", player_stream(p), e["seq"], e["hash"]) for p, e in lasts.items()]
-    return Replayed(report, export["entries"][-1]["at"], tuple(grants))
+    deeds = msgspec.convert(export["entries"], list[Deed]) if report.match.rated else []
+    conduct = conduct_of(len(report.match.players), deeds) if deeds else ()
+    return Replayed(report, export["entries"][-1]["at"], tuple(grants), conduct)

@@ -97,6 +97,12 @@ def tallies_after(chart: Mapping[str, Tally], finish: Finish) -> dict[str, Tally
     }
 
 
+def as_by_rules_1(finish: Finish) -> bool:
+    """Whether version 1 of the rules is sure to count the match in the same way."""
+    tied = all(placing.place == 1 for placing in finish.podium)
+    return finish.rules == 1 or not (tied or any(seat.idle for seat in finish.conduct))
+
+
 def _by_rules_1(before: Sequence[Tally], finish: Finish) -> dict[int, Tally]:
     """Every seat is rated and scores, and every first place is a win."""
     rated = _rated(before, finish, finish.podium)

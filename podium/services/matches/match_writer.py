@@ -32,6 +32,7 @@ from podium.services.clock import new_id, stamp
 from podium.services.lobby import block_store, join_codes
 from podium.services.lobby.invitations import Invitations, check_may_join
 from podium.services.matches import match_plans as plans
+from podium.services.matches.chart_rules import ChartRules
 from podium.services.matches.match_store import MatchStore, Snapshot
 from podium.services.refusals import UnknownRules
 from podium.services.runtime.database import Database
@@ -87,6 +88,7 @@ class MatchWriter:
         self.invitations = invitations
         self._registry = registry
         self._waiting_seconds = waiting_seconds
+        self._chart_rules = ChartRules(ledger)
         # These locks only spare this process races with itself. Postgres settles the real ones.
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
@@ -267,6 +269,8 @@ class MatchWriter:
     async def _with_sequel(self, steps: list[Step]) -> list[Step]:
         """Adds what the engine does in the same commit: start the match, or call it off."""
         match = steps[-1].match
+        if match.created.rated:
+            await self._chart_rules.adopt()
         if _worn_out(match):
             return [*steps, referee.execute(match, ENGINE, c.Abort(), stamp())]
         if not match.ready_to_start:

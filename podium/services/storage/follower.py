@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Mapping, Sequence
 
 from podium.domain.refusals import Malformed
+from podium.domain.rulings.rulings import RULINGS
 from podium.projections.projection import Connection, Projection
 from podium.services.refusals import Unavailable
 from podium.services.runtime.background import Bell, repeat
@@ -53,6 +54,12 @@ class Follower:
             if min_position is not None and await self._lacks(min_position):
                 detail = "The lists have not reached that position yet: try again shortly."
                 raise Unavailable("catching_up", detail) from None
+
+    async def settle_with_rulings(self, min_position: int | None) -> None:
+        """A ruling has no reply to give its position, so whoever names one waits for them all."""
+        if min_position is not None:
+            min_position = max(min_position, await ledger.position_of(self._database, RULINGS))
+        await self.settle(min_position)
 
     async def lag(self) -> int:
         """Positions between the slowest projection and the last entry that it needs."""

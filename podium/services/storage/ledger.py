@@ -212,6 +212,12 @@ async def last_position(source: Source) -> int:
     return int(row[0])
 
 
+async def position_of(source: Source, stream: str) -> int:
+    """The position of a stream's last entry, or 0."""
+    query = "select position from entries where stream = $1 order by seq desc limit 1"
+    return next((row[0] for row in await source.fetch(query, stream)), 0)
+
+
 async def entries_between(
     source: Source, *, after: int, until: int | None, limit: int, only_milestones: bool
 ) -> list[Stored]:

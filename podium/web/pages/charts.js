@@ -8,12 +8,17 @@ import { empty, heading } from "../parts/feedback.js";
 import { gameTabs, tabs } from "../parts/forms.js";
 import { dataTable, medal, paged, playerLink } from "../parts/lists.js";
 
-/** @param {{rank: number, player: string, name: string | null, points: number, wins: number, matches: number, rating: number}} row */
-const chartRow = ({ rank, player, name, points, wins, matches, rating }) =>
+/** @param {{rank: number, player: string, name: string | null, points: number, wins: number, matches: number, rating: number, provisional: boolean}} row */
+const chartRow = ({ rank, player, name, points, wins, matches, rating, provisional }) =>
   h(
     player === me()?.id ? "tr.mine" : "tr",
     h("td", medal(rank)),
-    h("th", { scope: "row" }, playerLink(player, name)),
+    h(
+      "th",
+      { scope: "row" },
+      playerLink(player, name),
+      provisional && h("span.tag", "provisional"),
+    ),
     [points, rating, wins, matches].map((figure) => h("td", figure)),
   );
 
@@ -22,18 +27,19 @@ export async function chartsPage({ parts: [id], query }) {
   const game = await gameInfo(id);
   const sort = query.get("sort") === "rating" ? "rating" : "points";
   const around = query.has("me") ? me()?.id : null;
+  const established = query.has("established") ? 1 : null;
   const rows = h("tbody");
   const more = await paged(
     rows,
     `/v1/charts/${game.id}`,
-    { sort, around, limit: 50 },
+    { sort, around, provisional: !established, limit: 50 },
     chartRow,
   ).catch((error) => {
     if (around && error instanceof Problem && error.status === 404) return null;
     throw error;
   });
   const link = (/** @type {Record<string, unknown>} */ wanted) =>
-    address(`#/charts/${game.id}`, { sort, ...wanted });
+    address(`#/charts/${game.id}`, { sort, established, ...wanted });
   const none = empty(
     around ? "You are not on this chart yet. " : "Nobody is on this chart yet. ",
     h("a", { href: `#/queue/${game.id}` }, "Find a rival"),
@@ -48,10 +54,14 @@ export async function chartsPage({ parts: [id], query }) {
     ),
     h(
       "div.spread",
-      await gameTabs(game, (other) => `#/charts/${other}?sort=${sort}`),
+      await gameTabs(game, (other) => address(`#/charts/${other}`, { sort, established })),
       tabs("Order", [
         [link({ sort: "points" }), "By points", sort === "points"],
         [link({ sort: "rating" }), "By rating", sort === "rating"],
+      ]),
+      tabs("Players", [
+        [link({ established: null }), "Everyone", !established],
+        [link({ established: 1 }), "Established", !!established],
       ]),
     ),
     h(
@@ -62,6 +72,11 @@ export async function chartsPage({ parts: [id], query }) {
             more,
           ]
         : none,
+    ),
+    h(
+      "p.hint",
+      "A row is provisional until its player has met five different rivals. ",
+      "Beating someone who made fewer than three decisions earns nothing.",
     ),
   ];
   return { title: "Charts", body };

@@ -1,6 +1,7 @@
 import pytest
 
 from podium.services.cursors import cursor_for
+from tests.support.charts import beaten, contested
 from tests.support.clients import BOT, ME, OPEN, invite, ok, play, refused
 from tests.support.collecting import podium
 from tests.support.docs import run_page
@@ -21,8 +22,8 @@ def started(host, guest, game="pig", rated=True):
 
 
 def test_f15_a_row_sums_the_matches_that_it_leads_to(ada, bea):
-    play(started(ada, bea), [ada, bea])
-    bea.do("resign", started(ada, bea))
+    play(contested(ada, bea), [ada, bea])
+    beaten(ada, bea)
     ada.do("resign", started(ada, bea, rated=False))
     for player in (ada, bea):
         row = row_of(player)
@@ -31,14 +32,39 @@ def test_f15_a_row_sums_the_matches_that_it_leads_to(ada, bea):
         assert len(behind) == 2
         assert row["points"] == sum(place["score"] for place in behind)
         assert row["wins"] == sum(place["place"] == 1 for place in behind)
+        assert row["provisional"]
     assert row_of(ada)["points"] + row_of(bea)["points"] >= 30
 
 
 def test_f15_sort_by_rating_ranks_by_skill_not_points(ada, bea):
-    bea.do("resign", started(ada, bea))
+    beaten(ada, bea)
     assert row_of(ada)["rank"] == row_of(bea)["rank"]
     assert row_of(ada, sort="rating")["rank"] < row_of(bea, sort="rating")["rank"]
     assert row_of(ada)["rating"] > 1000 > row_of(bea)["rating"]
+
+
+def test_f15_nobody_gains_by_beating_an_account_that_resigns_before_moving(node, ada):
+    puppets = [node.register() for _ in range(5)]
+    for puppet in puppets:
+        puppet.do("resign", started(ada, puppet))
+    assert [row_of(ada)[name] for name in ("points", "wins", "rating")] == [0, 0, 1000]
+    assert row_of(puppets[0])["rating"] < 1000
+    only = {"around": ada.id, "provisional": False}
+    assert refused(ada.get("/v1/charts/pig", params=only)) == (404, "not_found")
+    for puppet in puppets:
+        beaten(ada, puppet)
+    assert row_of(ada, provisional=False)["wins"] == 5
+
+
+def test_f15_two_who_only_pass_gain_nothing(ada, bea):
+    for actions in (["pass"], ["draw", "pass", "draw", "pass", "pass"]):
+        match = started(ada, bea, "florence")
+        left = {0: list(actions), 1: list(actions)}
+        while match["status"] == "playing":
+            [seat] = match["to_act"]
+            match = (ada, bea)[seat].act(match, {"type": f"florence.{left[seat].pop(0)}"})
+    row = row_of(ada, "florence")
+    assert [row[name] for name in ("matches", "wins", "rating")] == [2, 0, 1000]
 
 
 def test_f15_a_match_with_a_bot_never_counts(ada, bea):
@@ -102,7 +128,7 @@ def test_an_unknown_game_has_no_chart(stranger):
 def test_a_rebuild_gives_the_same_chart_and_mends_a_spoilt_one(service):
     node = service.start_node()
     ada, bea, cleo = (node.register() for _ in range(3))
-    first, unfinished = started(ada, bea), started(ada, cleo)
+    first, unfinished = started(ada, bea), contested(ada, cleo)
     cleo.do("resign", started(bea, cleo))
     play(first, [ada, bea])
 
@@ -112,7 +138,7 @@ def test_a_rebuild_gives_the_same_chart_and_mends_a_spoilt_one(service):
     before = charts()
     assert len(before[0]["items"]) == 3
     service.sql("update chart_rows set points = 999, rating = 1 where player = $1", cleo.id)
-    service.sql("delete from chart_seats")
+    service.sql("delete from chart_state")
     assert charts() != before
     assert podium("rebuild", service=service).exit_code == 0
     assert charts() == before

@@ -1,3 +1,4 @@
+from tests.support.charts import beaten
 from tests.support.clients import ME, OPEN, ok, refused
 from tests.support.lobby import started
 
@@ -13,15 +14,15 @@ def test_a_result_comes_with_the_chart_rows_that_it_changed(ada, bea, other_node
     with other_node.client().listen(RESULTS) as messages:
         ada.do("abort", ada.create("pig", [ME, OPEN]))
         friendly = bea.do("resign", started(ada, bea, game="florence"))
-        rated = bea.do("resign", started(ada, bea, game="florence", rated=True))
+        rated = beaten(ada, bea)
         first, second = next_of(messages, ada), next_of(messages, ada)
     assert (first.event, first.id, first.data["chart"]) == ("result", friendly["position"], [])
     assert second.data["hash"] == rated["hash"]
     assert second.data["match"].items() <= rated.items()
     winner, loser = second.data["chart"]
     assert (winner["player"], winner["wins"], loser["player"]) == (ada.id, 1, bea.id)
-    assert winner in ok(ada.get("/v1/charts/florence", params={"around": ada.id}))["items"]
-    entry = ok(ada.post("/v1/queue", json={"game": "florence"}), 201)
+    assert winner in ok(ada.get("/v1/charts/pig", params={"around": ada.id}))["items"]
+    entry = ok(ada.post("/v1/queue", json={"game": "pig"}), 201)
     ok(ada.delete(f"/v1/queue/{entry['id']}"))
     assert entry["rating"] == winner["rating"] > loser["rating"]
 

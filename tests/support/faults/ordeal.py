@@ -133,7 +133,7 @@ def _unfinished(service, crowd):
     """Where each open match stands, to tell a match that is stuck from a stream that is."""
     rows = service.sql(
         "select stream, max(seq), (select due_at from due_work where subject = stream)"
-        " from entries group by stream"
+        " from entries where stream like 'match:%' group by stream"
     )
     lines = []
     for stream, seq, due_at in rows:
@@ -150,7 +150,8 @@ def _check(service, crowd):
         "select position, stream, encode(hash, 'hex'), body from entries order by position"
     ):
         assert position == last + 1, "the ledger's positions have a gap"
-        ledger[stream.partition(":")[2]].append(json.loads(body) | {"hash": digest})
+        if stream.startswith("match:"):
+            ledger[stream.partition(":")[2]].append(json.loads(body) | {"hash": digest})
         last = position
     _check_receipts(crowd, ledger)
     _check_streams(crowd, ledger)
