@@ -4,11 +4,13 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from podium.audit import verify
+from podium.domain.collecting import collection
 from podium.domain.collecting.visits import batch_after
+from podium.domain.ledger.entry import Stamp
 from tests.support.bursts import at_once
 from tests.support.clients import ME, invite, ok, refused
 from tests.support.collecting import at, check_in
-from tests.support.florence import FLORENCE
+from tests.support.florence import DIGEST, FLORENCE, florence_document
 from tests.support.lobby import assert_verifies, started
 from tests.support.waiting import eventually
 
@@ -41,6 +43,15 @@ def played(host, guest):
 def test_f15_a_days_visits_share_one_batch_over_a_day_later(time):
     moment = datetime.fromisoformat(f"2026-03-28T{time}")
     assert batch_after(moment) == datetime(2026, 3, 30, tzinfo=UTC) > moment + timedelta(days=1)
+
+
+def test_nobody_else_can_publish_a_players_cards():
+    command, stamp = collection.Publish(DIGEST, DANTE), Stamp("2026-01-01T00:00:00.000Z", "0" * 32)
+    _, sealed = collection.publish(
+        collection.empty_collection("ada"), FLORENCE, "bea", command, stamp
+    )
+    file = collection.export_collection("ada", [sealed], {DIGEST: florence_document()})
+    assert verify(file).failure.check == "rights"
 
 
 def test_f15_a_visit_is_judged_at_once_and_shows_to_its_owner_alone(common_service, ada, bea):

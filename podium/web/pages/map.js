@@ -23,12 +23,21 @@ const DISCREETLY =
 const OPENLY =
   "The place, the time and your distance from it go on the public record under your name, at once " +
   "and for good. Anyone can see where you are.";
+const AS_A_NEW_GUEST =
+  "This also makes you a guest account, and its starting time is public, so the time of this one " +
+  "visit can be guessed.";
 
 /** Says what becomes public, before a player's first check-in of each kind. @param {boolean} discreet */
 async function agreesToCheckIn(discreet) {
   const key = () => `told.${discreet ? "discreet" : "open"}.${me()?.id}`;
   if (recall(key())) return true;
-  const consequence = `${discreet ? DISCREETLY : OPENLY} Your coordinates are never stored.`;
+  const consequence = [
+    discreet ? DISCREETLY : OPENLY,
+    discreet && !me() && AS_A_NEW_GUEST,
+    "Your coordinates are never stored.",
+  ]
+    .filter(Boolean)
+    .join(" ");
   if (!(await confirmed("What becomes public", consequence, "Check in"))) return false;
   await ensurePlayer();
   remember(key(), true);
