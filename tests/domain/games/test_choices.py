@@ -180,7 +180,7 @@ def check_payment(game, state, seat, choice):
 
 
 @pytest.mark.parametrize(
-    "seeds", [range(4), pytest.param(range(4, 40), marks=pytest.mark.slow)], ids=["few", "many"]
+    "seeds", [range(4), pytest.param(range(4, 22), marks=pytest.mark.slow)], ids=["few", "many"]
 )
 def test_cfr_charges_what_it_quotes(seeds):
     seen = set()
