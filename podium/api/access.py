@@ -8,6 +8,7 @@ from litestar.handlers import BaseRouteHandler
 
 from podium.api.parsing import bearer_token
 from podium.domain.refusals import Forbidden
+from podium.services.accounts.bans import banned
 from podium.services.accounts.limits import Limits
 from podium.services.accounts.tickets import Tickets
 from podium.services.accounts.tokens import Caller, Scope, Tokens
@@ -62,22 +63,26 @@ class Admission:
 class Needs:
     """A guard that wants a token with this scope. `Needs("token")` takes any token.
 
-    A route without a guard is open to all, and must show everyone the same.
+    A route without a guard is open to all, and must show everyone the same. A banned player
+    may read, and may write only with the scope `read` or where a route says `even_if_banned`.
     """
 
     scope: Scope | Literal["token"]
     or_no_token: bool = False
+    even_if_banned: bool = False
 
     async def __call__(
         self, connection: ASGIConnection[Any, Visitor, Any, Any], _: BaseRouteHandler
     ) -> None:
-        self.check(connection.user)
+        self.check(connection.user, writing=connection.scope.get("method") not in ("GET", "HEAD"))
 
-    def check(self, visitor: Visitor) -> None:
+    def check(self, visitor: Visitor, *, writing: bool = True) -> None:
         if self.or_no_token and visitor.caller is None:
             return
-        scopes = visitor.required_caller().scopes
-        if self.scope != "token" and self.scope not in scopes:
+        caller = visitor.required_caller()
+        if caller.banned and writing and self.scope != "read" and not self.even_if_banned:
+            raise banned()
+        if self.scope != "token" and self.scope not in caller.scopes:
             detail = f"This route needs a token with the scope `{self.scope}`."
             raise Forbidden("insufficient_scope", detail)
 

@@ -10,6 +10,7 @@ from podium.domain.refusals import Refusal
 # `podium --help` lists these summaries. It cannot ask the subcommands for theirs, because those
 # that run the service import modules that Windows lacks.
 SUBCOMMANDS = {
+    "admin": "Ban, rename or help a player, or void a match, while the service runs.",
     "backup": "Save the database and the log's signing key to a new FILE.",
     "content": "Tracks, card sets, rule sets and rosters of drivers.",
     "log": "Look at the public log, or start a new one.",

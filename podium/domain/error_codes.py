@@ -47,6 +47,7 @@ FORBIDDEN = ErrorCodes(
     status=403,
     listed={
         "insufficient_scope": "the token lacks the scope that this needs",
+        "banned": "the operator has banned the account, which can only read and erase itself",
         "not_your_seat": "the seat or invitation is someone else's",
         "not_your_match": "only the match's creator may do this",
         "not_your_championship": "only the championship's creator may do this",

@@ -23,6 +23,7 @@ from podium.services.accounts.recent_names import RecentNames
 from podium.services.accounts.sign_in import SignIn
 from podium.services.accounts.tickets import Tickets
 from podium.services.accounts.tokens import Tokens
+from podium.services.accounts.withdrawal import Withdrawal
 from podium.services.championships.championship_engine import ChampionshipEngine
 from podium.services.championships.championship_writer import ChampionshipWriter
 from podium.services.championships.championships import Championships
@@ -160,7 +161,8 @@ def build_node(
         waiting_seconds,
     )
     matchmaker = Matchmaker(database, ledger, writer, open_limits)
-    erasure = Erasure(database, bus, ledger, follower, writer)
+    withdrawal = Withdrawal(database, ledger, follower, writer)
+    erasure = Erasure(database, bus, withdrawal)
     card_sets = CardSets(content, registry, ledger, players)
 
     championship_writer = ChampionshipWriter(ledger, database, players, writer, open_limits)
@@ -180,7 +182,7 @@ def build_node(
         "match": WorkKind(autoplay.work, lane_of=autoplay.lane, owner_of=autoplay.creator),
         "queue": WorkKind(matchmaker.work),
         "championship": WorkKind(engine.work),
-        "erasure": WorkKind(erasure.follow_up),
+        "erasure": WorkKind(withdrawal.follow_up),
     }
     due_work = DueWork(database, kinds_of_work)
     ledger.observers += [feeds.on_commit, due_work.on_commit]

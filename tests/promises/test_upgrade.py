@@ -11,7 +11,7 @@ import pytest
 
 from tests.support.accounts import set_password, sign_in, with_scopes
 from tests.support.championships import await_end, enter, match_of, path_of
-from tests.support.clients import BOT, ME, ok, play, refused
+from tests.support.clients import BOT, ME, OPEN, ok, play, refused
 from tests.support.public_log import check_in_somewhere, head_of, key_of, started
 from tests.support.servers import reachable_folder
 from tests.support.service import PODIUM, NodeProcess, environment
@@ -155,13 +155,26 @@ def test_the_exports_of_the_release_verify(past, tmp_path):
         assert json.loads(printed(podium("verify", file, "--json", "--key", past.key)))["ok"]
 
 
-def test_a_released_node_plays_on_beside_the_node_that_replaces_it(release, service):
+def test_a_released_node_cannot_write_once_a_new_one_has_started(release, service):
     old = release.start_node(service)
     ada, bea = old.register(), old.register()
-    match = started(ada, bea, "florence")
+    match, waiting = started(ada, bea, "florence"), ada.create("florence", [ME, OPEN])
+    tables = {name for (name,) in service.sql("select relname from pg_stat_user_tables")}
     new = service.start_node()
-    play(match, [ada, bea.via(new)])
-    assert ada.match(match)["result"]["reason"] == "completed"
+    fenced = service.sql("select tgrelid::regclass::text from pg_trigger where tgname = 'fence'")
+    # Two counters are written only by other tables' triggers.
+    assert tables - {name for (name,) in fenced} <= {"migrations", "name_changes", "revocations"}
+    for reply in (
+        bea.ask("resign", match),
+        bea.ask("join", waiting),
+        bea.patch("/v1/me", json={"name": "Bea"}),
+        bea.post("/v1/queue", json={"game": "florence"}),
+        bea.delete("/v1/me"),
+        old.client().post("/v1/players", json={"name": "Cy"}),
+    ):
+        assert refused(reply) == (503, "database_away")
+    play(match, [ada.via(new), bea.via(new)])
+    assert ada.via(new).match(match)["result"]["reason"] == "completed"
     assert json.loads(printed(podium("verify", "--all", new.url, "--json")))["replayed"] == 1
 
 

@@ -25,12 +25,17 @@ _TokenId = Annotated[str, Meta(pattern="^[0-9a-f]{32}$")]
 
 
 class Credentials(Record, frozen=True):
-    """`scopes` and `label` are for the new token."""
+    """`scopes` and `label` are for the new token.
+
+    With a one-time `code` from the operator, `password` becomes the account's new password, and
+    every other token is revoked.
+    """
 
     name: Name
     password: TriedPassword
     scopes: Scopes = ALL_SCOPES
     label: Name | None = None
+    code: Annotated[str, Meta(max_length=100)] | None = None
 
 
 class PasswordChange(Record, frozen=True):
@@ -61,7 +66,7 @@ async def sign_in(
     """
     key = request.idempotency_key.key if request.idempotency_key else None
     return await sign_in.with_password(
-        data.name, data.password, data.scopes, data.label, key, request.user.address
+        data.name, data.password, data.scopes, data.label, key, request.user.address, data.code
     )
 
 
@@ -98,7 +103,7 @@ async def create_token(
     )
 
 
-@delete("/v1/me/tokens/{token_id:str}", guards=[Needs("token")])
+@delete("/v1/me/tokens/{token_id:str}", guards=[Needs("token", even_if_banned=True)])
 async def revoke_token(
     request: ApiRequest, token_id: FromPath[str], accounts: Part[Accounts]
 ) -> None:

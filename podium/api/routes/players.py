@@ -112,7 +112,7 @@ async def update_me(
     return await players.update(request.player, data.name, data.birth_date)
 
 
-@delete("/v1/me", guards=[Needs("account")])
+@delete("/v1/me", guards=[Needs("account", even_if_banned=True)])
 async def erase_me(request: ApiRequest, erasure: Part[Erasure]) -> None:
     """Erase your account, for good.
 

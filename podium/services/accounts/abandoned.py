@@ -54,7 +54,7 @@ class Abandoned:
         return True
 
     async def _is_gone(self, player: str) -> bool:
-        return player != DEMO_CREATOR and player not in await self._players.names([player])
+        return player != DEMO_CREATOR and bool(await self._players.gone([player]))
 
     async def _championship_of(self, match: Match) -> Championship | None:
         """The championship that waits for the match's result, if there is one."""

@@ -1,6 +1,6 @@
 """Players' profiles: the personal data that never enters the ledger."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from podium.domain.matches.bot_accounts import BOT_PREFIX
 from podium.domain.records import Record
 from podium.domain.refusals import Malformed, NotFound, NotNow
 from podium.projections.projection import Connection
+from podium.services.accounts.bans import is_banned
 from podium.services.accounts.names import as_typed, check_name, is_reserved, likenesses, name_key
 from podium.services.clock import new_id, now
 from podium.services.refusals import account_erased
@@ -21,7 +22,7 @@ _EARLIEST_BIRTH = date(1900, 1, 1)
 _NAMES_AT_ONCE = 500
 _PUBLIC = f"id, name, created_at, starts_with(id, '{BOT_PREFIX}')"
 _CREDENTIALS = "id, name, password_hash"
-_PROFILE = f"{_PUBLIC}, birth_date, password_hash is not null"
+_PROFILE = f"{_PUBLIC}, birth_date, password_hash is not null, {is_banned('id')}"
 
 
 class Player(Record, frozen=True):
@@ -38,6 +39,7 @@ class Profile(Player, frozen=True):
 
     birth_date: date | None
     has_password: bool
+    banned: bool
 
 
 class Credentials(NamedTuple):
@@ -105,6 +107,12 @@ class Players:
         """Today's names of at least these players. An erased player has none."""
         wanted = [player for player in players if player]
         return await self._names.submit(wanted) if wanted else {}
+
+    async def gone(self, players: Sequence[str]) -> list[str]:
+        """Those of the players who are erased or banned, in the order given."""
+        query = f"select id from players where id = any ($1) and not {is_banned('id')}"
+        present = {row[0] for row in await self._database.fetch(query, players)}
+        return [player for player in players if player not in present]
 
     async def birth_dates(self, players: Iterable[str | None]) -> dict[str, date | None]:
         """Each is 1 January of its year, since whatever steers a game can be worked out."""

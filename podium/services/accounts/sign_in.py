@@ -7,20 +7,22 @@ import msgspec
 
 from podium.domain.matches.bot_accounts import is_bot_account
 from podium.domain.records import Record
-from podium.domain.refusals import Forbidden, NotNow
+from podium.domain.refusals import Forbidden, Malformed, NotNow
 from podium.projections.projection import Connection
 from podium.services.accounts.budgets import Budgets
 from podium.services.accounts.minting import mint, new_secret
 from podium.services.accounts.names import as_typed, check_name
-from podium.services.accounts.passwords import Passwords
+from podium.services.accounts.passwords import MIN_PASSWORD_LENGTH, Passwords
 from podium.services.accounts.players import (
     Players,
     insert_player,
     lock_if_password_is,
+    lock_player,
     store_password,
 )
 from podium.services.accounts.rates import Rates, network_of
 from podium.services.accounts.registrations import registered_with, remember_registration
+from podium.services.accounts.reset_codes import use_code
 from podium.services.accounts.tokens import (
     ALL_SCOPES,
     TOKEN_PREFIX,
@@ -28,6 +30,7 @@ from podium.services.accounts.tokens import (
     Scope,
     TokenFacts,
     make_room_for_a_token,
+    revoke_all,
     secret_hash,
     store_token,
     token_ids,
@@ -115,14 +118,18 @@ class SignIn:
         label: str | None,
         key: str | None,
         address: str,
+        code: str | None = None,
     ) -> SignedIn:
         if label is not None:
             check_name(label, "label")
         await self._count_try(address)
         await self._count_guess(f"name:{secret_hash(as_typed(name)).hex()}")
         player, known_as, stored = await self._players.credentials_named(name) or ("", "", None)
-        if not await self._passwords.matches(stored, password):
-            raise _wrong_credentials()
+        if code is not None and (new_hash := await self._reset(player, password, code)):
+            stored = new_hash
+        # A repeat whose reply was lost finds its code used, and its password in place.
+        elif (code is not None and not key) or not await self._passwords.matches(stored, password):
+            raise _wrong_credentials() if code is None else _wrong_code()
 
         async def store(connection: Connection, token: str) -> TokenFacts:
             if not await lock_if_password_is(connection, player, stored):
@@ -156,6 +163,20 @@ class SignIn:
                 raise NotNow("account_changed", "The password or the token has just changed.")
             await store_password(connection, caller.player, new_hash)
 
+    async def _reset(self, player: str, password: str, code: str) -> str | None:
+        """The new password's hash, or None if the code is not good."""
+        if len(password) < MIN_PASSWORD_LENGTH:
+            raise Malformed(f"A new `password` needs {MIN_PASSWORD_LENGTH} characters or more.")
+        new_hash = await self._passwords.hash(password)
+        async with self._database.transaction() as connection:
+            await lock_player(connection, player)
+            if not await use_code(connection, player, code):
+                return None
+            await store_password(connection, player, new_hash)
+            # The account may have been stolen, so whoever holds it is put out.
+            await revoke_all(connection, player)
+        return new_hash
+
     async def _register_again(self, player: str, password: str | None, token: str) -> None:
         """The key alone opens the account only for as long as it has no password."""
         stored = await self._stored_password(player)
@@ -182,6 +203,11 @@ class SignIn:
         if self._settings.rate_limits == "on":
             limit = max(1, self._settings.sign_ins_per_minute // _ACCOUNTS_AT_AN_ADDRESS)
             await self._tries.count(f"password:{account}", limit, "passwords for one name")
+
+
+def _wrong_code() -> Unauthorized:
+    detail = "No account has that name and code. A code works once, and for 24 hours."
+    return Unauthorized(detail, "wrong_credentials")
 
 
 def _wrong_credentials() -> Unauthorized:

@@ -7,6 +7,7 @@ from typing import Literal, get_args
 
 from podium.domain.records import Record
 from podium.projections.projection import Connection
+from podium.services.accounts.bans import is_banned
 from podium.services.accounts.recent_names import COUNT_NAME_CHANGES, RecentNames
 from podium.services.clock import new_id
 from podium.services.refusals import Unauthorized
@@ -27,6 +28,7 @@ class Caller(Record, frozen=True):
     scopes: Collection[Scope]
     # Only a caller who showed a ticket in place of the token has an expiry.
     expires_at: datetime | None = None
+    banned: bool = False
 
 
 class TokenFacts(Record, frozen=True):
@@ -72,6 +74,10 @@ async def store_token(
 async def token_ids(connection: Connection, player: str) -> list[str]:
     rows = await connection.fetch("select id from tokens where player = $1", player)
     return [row[0] for row in rows]
+
+
+async def revoke_all(connection: Connection, player: str) -> None:
+    await connection.execute("delete from tokens where player = $1", player)
 
 
 async def keep_token(connection: Connection, token_id: str) -> bool:
@@ -138,11 +144,11 @@ class Tokens:
 
     async def _look_up(self, hashes: list[bytes]) -> list[Caller | None]:
         rows = await self._database.fetch(
-            f"select hash, player, id, scopes, ({COUNT_NAME_CHANGES}) from tokens"
-            " where hash = any ($1)",
+            f"select hash, player, id, scopes, ({COUNT_NAME_CHANGES}),"
+            f" {is_banned('tokens.player')} from tokens where hash = any ($1)",
             hashes,
         )
         if rows:
             self._names.note_changes(rows[0][4])
-        found = {row[0]: Caller(row[1], row[2], row[3]) for row in rows}
+        found = {row[0]: Caller(row[1], row[2], row[3], banned=row[5]) for row in rows}
         return [found.get(wanted) for wanted in hashes]

@@ -14,7 +14,7 @@ from podium.domain.ledger.instants import later
 from podium.domain.matches.commands import Resign
 from podium.domain.refusals import NotNow
 from podium.projections.championships import NEEDED_PLAYERS, WITH_A_MATCH_TO_SCORE
-from podium.services.accounts.erasure import RECENTLY_ERASED
+from podium.services.accounts.withdrawal import RECENTLY_GONE
 from podium.services.championships.championship_writer import ChampionshipWriter
 from podium.services.clock import now, stamp
 from podium.services.matches.match_store import MatchStore
@@ -34,7 +34,7 @@ _CALLED_FOR = (
     "select $1 || championship from ("
     f"  {WITH_A_MATCH_TO_SCORE}"
     f"  union select championship from ({NEEDED_PLAYERS}) needed"
-    f"  join ({RECENTLY_ERASED}) erased using (player)"
+    f"  join ({RECENTLY_GONE}) gone using (player)"
     ") called where not exists ("
     f"  select from ({SCHEDULED}) work where subject = $1 || championship and due_at <= $2)"
 )
@@ -73,7 +73,7 @@ class ChampionshipEngine:
             await self._match_writer.submit(match_id, player, lambda _: Resign(seat))
 
     async def _summon(self) -> None:
-        """Makes due the championships that have a match to score or an erased player."""
+        """Makes due the championships that have a match to score or a player who is gone."""
         follower = self._follower
         seen = follower.position
         async with self._database.connection() as connection:
@@ -98,7 +98,7 @@ class ChampionshipEngine:
         return None
 
     async def _due_step(self, championship: Championship) -> Step | None:
-        if exits := await self._writer.exits_of_the_erased(championship):
+        if exits := await self._writer.exits_of_the_gone(championship):
             return exits[0]
         if (expiry := self._expiry(championship)) and expiry <= now():
             return referee.execute(championship, ENGINE, c.Abort(), stamp())

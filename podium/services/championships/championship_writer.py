@@ -136,7 +136,7 @@ class ChampionshipWriter:
         idempotency_key: IdempotencyKey | None = None,
     ) -> Written:
         """Raises `Conflict` if the stream has moved on, and then no match has been made either."""
-        steps = [step, *await self.exits_of_the_erased(step.championship)]
+        steps = [step, *await self.exits_of_the_gone(step.championship)]
         latest = steps[-1].championship
         if latest.status == "waiting" and latest.head.seq >= MAX_WAITING_ENTRIES:
             steps.append(referee.execute(latest, ENGINE, c.Abort(), stamp()))
@@ -155,11 +155,10 @@ class ChampionshipWriter:
         positions = await self._ledger.append(Write(entries, due, idempotency_key))
         return Written(steps[-1].championship, positions[-1])
 
-    async def exits_of_the_erased(self, championship: Championship) -> list[Step]:
+    async def exits_of_the_gone(self, championship: Championship) -> list[Step]:
         people = sorted({championship.creator, *filter(None, championship.people())})
-        names = await self._players.names(people)
         steps = []
-        for player in (player for player in people if player not in names):
+        for player in await self._players.gone(people):
             while not championship.over and (command := plans.way_out(championship, player)):
                 steps.append(referee.execute(championship, player, command, stamp()))
                 championship = steps[-1].championship

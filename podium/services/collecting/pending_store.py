@@ -66,3 +66,8 @@ async def remove(connection: Connection, player: str, cards: Sequence[tuple[str,
         "delete from pending_cards where player = $1 and card_set = $2 and card = $3",
         [(player, *card) for card in cards],
     )
+
+
+async def remove_all(connection: Connection, player: str) -> int:
+    query = "delete from pending_cards where player = $1 returning card"
+    return len(await connection.fetch(query, player))

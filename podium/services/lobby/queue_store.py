@@ -117,6 +117,11 @@ async def mark_left(database: Database, player: str, entry_id: str) -> None:
     )
 
 
+async def leave_all(connection: Connection, player: str) -> None:
+    query = "update queue_entries set status = 'left' where player = $1 and status = 'waiting'"
+    await connection.execute(query, player)
+
+
 async def mark_failed(database: Database, entry_id: str, code: str) -> None:
     await database.fetch(
         "update queue_entries set status = 'failed', failure = $2"

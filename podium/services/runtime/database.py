@@ -26,7 +26,8 @@ _AWAY = (
     asyncpg.IdleInTransactionSessionTimeoutError,
 )
 _SESSION = {
-    "application_name": "podium",
+    # The database refuses writes from the name `podium`, which the first release uses.
+    "application_name": "podium-2",
     # A reply promises a durable commit, whatever the server's own default.
     "synchronous_commit": "on",
     "default_transaction_isolation": "read committed",

@@ -25,7 +25,7 @@ async def test_one_lost_connection_is_not_an_outage(service):
         assert await database.value(
             "select pg_terminate_backend(pid, 60000) from pg_stat_activity"
             " where datname = current_database() and pid <> pg_backend_pid()"
-            " and application_name = 'podium'"
+            " and application_name = 'podium-2'"
         )
         await database.check()
 
