@@ -10,6 +10,7 @@ from podium.api.parsing import bearer_token
 from podium.domain.refusals import Forbidden
 from podium.services.accounts.bans import banned
 from podium.services.accounts.limits import Limits
+from podium.services.accounts.rates import network_of
 from podium.services.accounts.tickets import Tickets
 from podium.services.accounts.tokens import Caller, Scope, Tokens
 from podium.services.refusals import Unauthorized
@@ -30,6 +31,11 @@ class Visitor:
     @property
     def viewer(self) -> str | None:
         return self.caller.player if self.caller else None
+
+    @property
+    def party(self) -> str:
+        """Who shares a turn at reading history: a player, or else a whole network."""
+        return self.viewer or network_of(self.address)
 
     def required_caller(self) -> Caller:
         if self.caller is None:

@@ -22,6 +22,8 @@ UNREAD_SECONDS = 60
 MAX_HEAD_BYTES = 64 * 1024
 MAX_PIPELINED = 16
 _UNSENT_BYTES = 128 * 1024
+# A reply waits once this much of it is in our own memory because the kernel will take no more.
+_BUFFERED_BYTES = 12 * 1024
 # A Python built against old headers, as conda's is, lacks this name though the kernel has it.
 _LINUX_OPTIONS = {"TCP_NOTSENT_LOWAT": 25} if sys.platform == "linux" else {}
 
@@ -52,6 +54,7 @@ class BoundedHttp(UpgradeDecliningHttp):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
+        transport.set_write_buffer_limits(high=_BUFFERED_BYTES)
         self._start_deadline(self.request_seconds)
 
     def connection_lost(self, exc: Exception | None) -> None:

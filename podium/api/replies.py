@@ -48,6 +48,16 @@ async def send_chunk(send: Send, chunk: bytes, more: bool = True) -> None:
     await send({"type": "http.response.body", "body": chunk, "more_body": more})
 
 
+def etag_of(content: bytes) -> str:
+    return f'"{hashlib.sha256(content).hexdigest()[:32]}"'
+
+
+def holds(request: Request[Any, Any, Any], etag: str) -> bool:
+    if_none_match = ",".join(request.headers.getall("if-none-match", []))
+    held = {tag.strip().removeprefix("W/") for tag in if_none_match.split(",")}
+    return etag in held or "*" in held
+
+
 def with_etag(
     request: Request[Any, Any, Any],
     content: T | bytes,
@@ -56,9 +66,7 @@ def with_etag(
 ) -> Response[T]:
     """The tag is a hash of what this caller is shown, so it can tell them nothing more."""
     body: Any = content if isinstance(content, bytes) else encode_json(content)
-    etag = f'"{hashlib.sha256(body).hexdigest()[:32]}"'
+    etag = etag_of(body)
     caching = {"etag": etag, "cache-control": "private, no-cache", **(headers or {})}
-    if_none_match = ",".join(request.headers.getall("if-none-match", []))
-    held = {tag.strip().removeprefix("W/") for tag in if_none_match.split(",")}
-    body, status = (b"", 304) if etag in held or "*" in held else (body, 200)
+    body, status = (b"", 304) if holds(request, etag) else (body, 200)
     return Response(body, status_code=status, media_type=media_type, headers=caching)

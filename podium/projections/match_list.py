@@ -174,6 +174,21 @@ async def endings_of(
     return [Ending(*row) for row in rows]
 
 
+async def endings_past(
+    connection: Connection, player: str, after: int, until: int, limit: int
+) -> list[Ending]:
+    """A player's next finished matches between two positions."""
+    rows = await connection.fetch(
+        "select finished_at, position, match from podiums"
+        " where player = $1 and position > $2 and position <= $3 order by position limit $4",
+        player,
+        after,
+        until,
+        limit,
+    )
+    return [Ending(*row) for row in rows]
+
+
 def _equalities(columns: Mapping[str, str | bool | None]) -> tuple[str, list[str | bool]]:
     """A query of its own for each set of filters lets each use its index."""
     given = {column: value for column, value in columns.items() if value is not None}

@@ -58,6 +58,7 @@ from podium.services.runtime.background import Loop, repeat, running_loops
 from podium.services.runtime.bus import Bus
 from podium.services.runtime.database import Database, migrate, open_database
 from podium.services.runtime.monitor import Monitor
+from podium.services.runtime.pace import Pace
 from podium.services.settings import Settings
 from podium.services.storage.content_store import ContentStore
 from podium.services.storage.due_work import DueWork, WorkKind
@@ -79,6 +80,7 @@ class Node:
     database: Database
     bus: Bus
     monitor: Monitor
+    pace: Pace
 
     ledger: Ledger
     content: ContentStore
@@ -185,7 +187,8 @@ def build_node(
         "erasure": WorkKind(withdrawal.follow_up),
     }
     due_work = DueWork(database, kinds_of_work)
-    ledger.observers += [feeds.on_commit, due_work.on_commit]
+    pace = Pace(max_unanswered=(settings.max_requests_in_flight + 1) // 2)
+    ledger.observers += [feeds.on_commit, due_work.on_commit, pace.on_commit]
 
     tickets = Tickets(database, tokens)
     sign_in = SignIn(settings, database, bus, players, passwords, budgets)
@@ -195,6 +198,7 @@ def build_node(
         database=database,
         bus=bus,
         monitor=Monitor(database, bus, follower, due_work),
+        pace=pace,
         ledger=ledger,
         content=content,
         follower=follower,

@@ -2,15 +2,16 @@
 
 from datetime import UTC, datetime
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Literal
 
 from litestar import Router, get
 from litestar.params import FromPath
 from msgspec import Meta
 
+from podium.api.long_replies import unless_held
 from podium.api.ndjson import NDJSON, JsonLines
 from podium.api.parsing import Query
-from podium.api.replies import Reply
+from podium.api.replies import Reply, encode_json
 from podium.api.requests import ApiRequest, Params, Part
 from podium.domain.audit import Report
 from podium.domain.ledger.instants import instant
@@ -18,10 +19,15 @@ from podium.domain.matches.export import CollectionExport, MatchExport
 from podium.domain.matches.seats import Id
 from podium.domain.refusals import Malformed
 from podium.services.accounts.players import Players
+from podium.services.cursors import Position
 from podium.services.proofs.exports import Exports
 from podium.services.proofs.finished_matches import FinishedFilter
 from podium.services.proofs.public_log import PublicLog
 from podium.services.push.listeners import Listeners
+from podium.services.runtime.pace import Pace
+
+# A proof stays true as the log grows, but not past a change of its key.
+FOR_A_MINUTE = "public, max-age=60"
 
 Moment = Annotated[
     str, Meta(max_length=40, description="An RFC 3339 time, or a date; UTC unless it says not.")
@@ -33,12 +39,29 @@ class FinishedQuery(Query, frozen=True):
     player: Id | None = None
     since: Moment | None = None
     until: Moment | None = None
+    after: (
+        Annotated[
+            Position, Meta(description="0, or the `position` of the last line that you have.")
+        ]
+        | None
+    ) = None
+    content: (
+        Annotated[Literal["every", "once"], Meta(description="How often a document is sent.")]
+        | None
+    ) = None
 
 
-@get("/v1/matches/{match_id:str}/export", also=[409])
-async def export_match(match_id: FromPath[str], exports: Part[Exports]) -> MatchExport:
+@get("/v1/matches/{match_id:str}/export", also=[304, 409], each=MatchExport)
+async def export_match(
+    request: ApiRequest, match_id: FromPath[str], exports: Part[Exports], pace: Part[Pace]
+) -> Reply:
     """A match that is over, as one file that `podium verify` checks offline."""
-    return await exports.of_match(match_id)
+    at_once = partial(exports.outline, match_id, wait=False)
+    outline = await pace.first_turn(request.user.party, at_once)
+    if outline.lacks_proof:
+        outline = await exports.outline(match_id)
+    caching = "no-store" if outline.lacks_proof else FOR_A_MINUTE
+    return unless_held(request, pace, exports.pieces(outline), outline.text, caching)
 
 
 @get("/v1/matches/{match_id:str}/audit", also=[409])
@@ -46,7 +69,7 @@ async def audit_match(
     match_id: FromPath[str], public_log: Part[PublicLog], exports: Part[Exports]
 ) -> Report:
     """What `podium verify` says of a match that is over. Here it is the server's own word."""
-    return await public_log.audits.of(partial(exports.of_match, match_id))
+    return await public_log.audits.of(partial(exports.file_of, match_id))
 
 
 @get("/v1/players/{player_id:str}/collection/export")
@@ -67,7 +90,11 @@ async def audit_collection(
     players: Part[Players],
 ) -> Report:
     """What `podium verify` says of a player's collection. Here it is the server's own word."""
-    return await public_log.audits.of(partial(_collection, exports, players, player_id))
+
+    async def file() -> bytes:
+        return encode_json(await _collection(exports, players, player_id))
+
+    return await public_log.audits.of(file)
 
 
 @get("/v1/export/matches", media_type=NDJSON, each=MatchExport)
@@ -76,17 +103,22 @@ async def export_matches(
     params: Params[FinishedQuery],
     listeners: Part[Listeners],
     exports: Part[Exports],
+    pace: Part[Pace],
 ) -> Reply:
     """Finished matches, one export a line, in the order that they ended.
 
     A match that ended at `since` is included, and one that ended at `until` is not. A reply that
     is cut short lacks HTTP's last chunk, and its last line is a problem if one could be sent.
+
+    With `after` or `content`, each line is `{"format": "podium-match-line/1", "position",
+    "export"}`, in order of position. With `content=once`, a document that the reply has already
+    held is `{}`.
     """
     since, until = _instant("since", params.since), _instant("until", params.until)
-    wanted = FinishedFilter(params.game, params.player, since, until)
-    return JsonLines(
-        listeners, request.user, await exports.of_finished(wanted, params.min_position)
-    )
+    after = (params.after or 0) if params.content else params.after
+    wanted = FinishedFilter(params.game, params.player, since, until, after)
+    lines = await exports.of_finished(wanted, params.min_position, params.content == "once")
+    return JsonLines(request, pace, listeners, lines)
 
 
 async def _collection(exports: Exports, players: Players, player_id: str) -> CollectionExport:

@@ -84,6 +84,19 @@ def match_format(
     return "podium-match/1" if as_version_1 and not stopped_in_play else "podium-match/2"
 
 
+class MatchLine(Record, frozen=True):
+    """A line of a bulk export that was asked for with `after` or `content`.
+
+    With `content=once`, a document that an earlier line of the reply held is `{}` in `export`.
+    """
+
+    format: Literal["podium-match-line/1"]
+    position: Annotated[
+        int, msgspec.Meta(description="Of the match's last entry. Pass it as `after` to go on.")
+    ]
+    export: MatchExport
+
+
 def summary_of(match: Match) -> ExportedMatch:
     edition, head = match.edition, match.head
     return ExportedMatch(match.id, edition.id, edition.rules, head.seq, head.hash, match.result)

@@ -6,15 +6,16 @@ from typing import TypeVar
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from podium.domain.matches.match import Match, entry_decoder
+from podium.domain.matches.match import Match
 from podium.domain.refusals import Malformed, NotNow
 from podium.domain.shapes import Page
 from podium.projections import match_list
 from podium.services.accounts.players import Players
 from podium.services.accounts.recent_names import RecentNames
-from podium.services.cursors import cursor_for, page_of, position_in
+from podium.services.cursors import page_of, position_in
 from podium.services.lobby.join_codes import PRIVATE_IDS, codes_of
 from podium.services.matches import match_views as views
+from podium.services.matches.entry_pages import EntryPage
 from podium.services.matches.match_store import MatchStore, Snapshot
 from podium.services.matches.personas import Personas
 from podium.services.matches.recent_views import RecentViews
@@ -86,17 +87,11 @@ class MatchReader:
 
     async def events(
         self, match_id: str, viewer: str | None, after: int, limit: int, text: bool = False
-    ) -> Page[views.EntryView]:
+    ) -> EntryPage:
         match = (await self._store.current(match_id)).match
         until = min(match.head.seq, after + limit)
-        decode, seat = entry_decoder(match.edition).decode, match.seat_of(viewer)
-        items = [
-            views.entry_view(match, decode(stored.sealed.body), stored.sealed.hash, seat, viewer)
-            for stored in await self._ledger.read_all(match.head.stream, after, until)
-        ]
-        if text:
-            items = views.with_text(match, items, await self.names_in(match))
-        return Page(items, cursor_for(until) if until < match.head.seq else None)
+        names = await self.names_in(match) if text else None
+        return EntryPage(self._ledger, match, viewer, after, until, names)
 
     async def summaries(self, listings: Sequence[match_list.Listing]) -> list[views.MatchSummary]:
         names = await self._players.names(

@@ -7,7 +7,6 @@ from concurrent.futures import BrokenExecutor
 import msgspec
 
 from podium.domain.audit import Report, Unreadable, verify_export
-from podium.domain.matches.export import CollectionExport, MatchExport
 from podium.domain.refusals import NotNow
 from podium.services.refusals import Unavailable
 from podium.system.installed import installed_games
@@ -22,15 +21,14 @@ class Audits:
         self._turn = asyncio.Lock()
         self._waiting = 0
 
-    async def of(self, export: Callable[[], Awaitable[MatchExport | CollectionExport]]) -> Report:
+    async def of(self, export: Callable[[], Awaitable[bytes]]) -> Report:
         """The export is made when its turn comes, so those who wait hold no memory."""
         if self._waiting >= MAX_WAITING:
             raise _busy()
         self._waiting += 1
         try:
             async with self._turn:
-                document = msgspec.json.encode(await export())
-                return await self._process.run(_verify, document)
+                return await self._process.run(_verify, await export())
         except BrokenExecutor as error:
             raise _busy() from error
         except Unreadable as refusal:

@@ -4,7 +4,7 @@ Every row is read afresh and nothing is replayed: a cache could hide a row that 
 and judging the rows is the verifier's job.
 """
 
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, Iterable, Iterator
 from typing import TypeVar
 
 import msgspec
@@ -20,17 +20,18 @@ from podium.domain.matches.export import (
     Proof,
     match_format,
 )
+from podium.domain.matches.game import GrantRef
 from podium.domain.records import Tagged
 from podium.domain.refusals import NotFound, NotNow
 from podium.domain.registry import Registry
 from podium.projections.projection import recorded
 from podium.services.proofs.finished_matches import FinishedFilter, finished_matches
+from podium.services.proofs.outlines import GAP, Outline, without_repeats
 from podium.services.proofs.public_log import PublicLog
-from podium.services.refusals import UnknownRules
 from podium.services.runtime.database import Database
-from podium.services.storage.content_store import read_documents
+from podium.services.storage.content_store import read_body, read_documents
 from podium.services.storage.follower import Follower
-from podium.services.storage.ledger import LAST_SEQ, Ledger
+from podium.services.storage.ledger import LAST_SEQ, PIECE_ENTRIES, Ledger
 
 Event = TypeVar("Event", bound=Tagged)
 
@@ -50,23 +51,26 @@ class Exports:
         self._registry = registry
         self._log = log
 
-    async def of_match(self, match_id: str, wait: bool = True) -> MatchExport:
-        """With `wait`, it waits briefly for its proofs."""
-        ended = await self._ending(match_id)
-        stored = await self._ledger.read_all(match_stream(match_id))
-        entries, seed = [each.sealed for each in stored], stored[0].seed or b""
-        [created], last = _events(entries[0], MatchCreated), entries[-1]
-        proof = await self._proof(last, wait)
-        collections = await self._collections_behind(created, entries)
-        return MatchExport(
-            match_format(collections, last, ended.result),
-            ExportedMatch(match_id, created.game, created.rules, last.seq, last.hash, ended.result),
-            seed.hex(),
-            await read_documents(self._database, created.content.values()),
-            tuple(entry.with_hash() for entry in entries),
-            collections,
-            proof,
-        )
+    async def outline(self, match_id: str, wait: bool = True) -> Outline:
+        """With `wait`, it waits briefly for its proof."""
+        return Outline.of(await self._with_gaps(match_id, wait))
+
+    async def pieces(self, outline: Outline) -> AsyncGenerator[bytes]:
+        """Together they are the export's JSON."""
+        match = outline.match
+        texts = iter(outline.text.split(bytes(GAP)))
+        for digest in outline.digests:
+            yield next(texts) + await read_body(self._database, digest)
+        yield next(texts)
+        for after in range(0, match.seq, PIECE_ENTRIES):
+            yield b"," * (after > 0) + await self._entries(match, after)
+        yield next(texts)
+
+    async def file_of(self, match_id: str) -> bytes:
+        return b"".join([piece async for piece in self.pieces(await self.outline(match_id))])
+
+    async def of_match(self, match_id: str) -> MatchExport:
+        return msgspec.json.decode(await self.file_of(match_id), type=MatchExport)
 
     async def of_collection(
         self, player: str, until: int = LAST_SEQ, wait: bool = True
@@ -80,26 +84,62 @@ class Exports:
         )
 
     async def of_finished(
-        self, wanted: FinishedFilter, min_position: int | None
-    ) -> AsyncGenerator[MatchExport]:
-        """The matches that have finished by now, oldest first. A refusal comes before any."""
+        self, wanted: FinishedFilter, min_position: int | None, content_once: bool = False
+    ) -> AsyncGenerator[bytes]:
+        """Lines for the matches that have finished by now, in pieces. A refusal comes first."""
         await self._follower.settle(min_position)
         position = await self._log.settle()
         await self._follower.settle(position)
-        return self._each_finished(wanted, position)
+        return self._lines(wanted, position, set() if content_once else None)
 
-    async def _each_finished(
-        self, wanted: FinishedFilter, last_position: int
-    ) -> AsyncGenerator[MatchExport]:
-        async for match_id in finished_matches(self._database, wanted, last_position):
-            yield await self.of_match(match_id, wait=False)
+    async def _with_gaps(self, match_id: str, wait: bool) -> MatchExport:
+        stream = match_stream(match_id)
+        last, ended = await self._ending(stream)
+        [first] = await self._ledger.read_all(stream, until=1)
+        [created] = _events(first.sealed, MatchCreated)
+        proof = await self._proof(last, wait)
+        collections = await self._collections_behind(created, stream)
+        return MatchExport(
+            match_format(collections, last, ended.result),
+            ExportedMatch(match_id, created.game, created.rules, last.seq, last.hash, ended.result),
+            (first.seed or b"").hex(),
+            dict.fromkeys(sorted(created.content.values()), GAP),
+            (GAP,),
+            collections,
+            proof,
+        )
 
-    async def _ending(self, match_id: str) -> MatchEnded:
-        last = await self._ledger.last_entry(match_stream(match_id))
+    async def _lines(
+        self, wanted: FinishedFilter, last_position: int, sent: set[str] | None
+    ) -> AsyncGenerator[bytes]:
+        async for page in finished_matches(self._database, wanted, last_position):
+            for ending in page:
+                position = None if wanted.after is None else ending.position
+                outline = await self._line(ending.match, position, sent)
+                async for piece in self.pieces(outline):
+                    yield piece
+                yield b"\n"
+            # This ends the reader's turn, which a filter that matches nothing would never do.
+            yield b""
+
+    async def _line(self, match_id: str, position: int | None, sent: set[str] | None) -> Outline:
+        export = await self._with_gaps(match_id, wait=False)
+        if sent is not None:
+            export = without_repeats(export, sent)
+        return Outline.of(export, position)
+
+    async def _entries(self, match: ExportedMatch, after: int) -> bytes:
+        until = min(match.seq, after + PIECE_ENTRIES)
+        found = await self._ledger.read_all(match_stream(match.id), after, until)
+        # If rows have been deleted the file must still be JSON, for a verifier to say what is lost.
+        return b",".join(stored.sealed.with_hash() for stored in found) or b"null"
+
+    async def _ending(self, stream: str) -> tuple[Sealed, MatchEnded]:
+        last = await self._ledger.last_entry(stream)
         if last is None:
             raise NotFound("There is no such match.")
         for ended in _events(last, MatchEnded):
-            return ended
+            return last, ended
         detail = "An export holds the seed, so it is given once the match is over."
         raise NotNow("match_not_over", detail)
 
@@ -108,21 +148,33 @@ class Exports:
         return await self._log.proof_of(leaves[-1], wait) if leaves else None
 
     async def _collections_behind(
-        self, created: MatchCreated, entries: Sequence[Sealed]
+        self, created: MatchCreated, stream: str
     ) -> dict[str, CollectionExport]:
-        started = next((e for entry in entries for e in _events(entry, MatchStarted)), None)
-        if started is None:
-            return {}
-        edition = self._registry.find(created.game, created.rules)
-        if edition is None:
-            raise UnknownRules(created.game, created.rules)
-        collections = {}
-        for pool in edition.pools(msgspec.convert(started.facts, edition.schemas.facts)):
-            if last := max(pool.grants, key=lambda grant: grant.seq, default=None):
-                # A grant's leaf comes before the match's, so it needs no wait of its own.
-                player = stream_id(last.stream)
-                collections[player] = await self.of_collection(player, last.seq, wait=False)
-        return collections
+        start = await self._ledger.first_with(stream, "match.started")
+        last_grants: dict[str, int] = {}
+        for started in _events(start, MatchStarted) if start else ():
+            for grant in self._grants_in(created, started):
+                player = stream_id(grant.stream)
+                last_grants[player] = max(grant.seq, last_grants.get(player, 0))
+        # A grant's leaf comes before the match's, so it needs no wait of its own.
+        return {p: await self.of_collection(p, seq, wait=False) for p, seq in last_grants.items()}
+
+    def _grants_in(self, created: MatchCreated, started: MatchStarted) -> Iterable[GrantRef]:
+        if (edition := self._registry.find(created.game, created.rules)) is None:
+            return _cited_grants(started.facts)
+        pools = edition.pools(msgspec.convert(started.facts, edition.schemas.facts))
+        return [grant for pool in pools for grant in pool.grants]
+
+
+def _cited_grants(facts: object) -> Iterator[GrantRef]:
+    """Without a game's rules, the grants behind its pools are known by their shape."""
+    match facts:
+        case {"stream": str(stream), "seq": int(seq), "hash": str(entry_hash)}:
+            if stream == player_stream(stream_id(stream)):
+                yield GrantRef(stream, seq, entry_hash)
+        case dict() | list():
+            for part in facts.values() if isinstance(facts, dict) else facts:
+                yield from _cited_grants(part)
 
 
 def _events(entry: Sealed, kind: type[Event]) -> list[Event]:

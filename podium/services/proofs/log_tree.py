@@ -203,3 +203,15 @@ async def endings(
         limit,
     )
     return [Ending(at, position, stream_id(stream)) for at, position, stream in rows]
+
+
+async def endings_past(connection: Connection, after: int, until: int, limit: int) -> list[Ending]:
+    """The next finished matches between two positions."""
+    rows = await connection.fetch(
+        "select at, position, stream from log_leaves where kind = 'ended'"
+        " and position > $1 and position <= $2 order by position limit $3",
+        after,
+        until,
+        limit,
+    )
+    return [Ending(at, position, stream_id(stream)) for at, position, stream in rows]

@@ -155,7 +155,7 @@ class Feeds:
 
     async def _replay(self, latest: Snapshot, after: int) -> AsyncGenerator[Frame]:
         seated, names = None, {}
-        async for snapshot in self._store.history(latest.match.id, until=latest.seq):
+        async for snapshot in self._store.history(latest.match.id, after, latest.seq):
             if snapshot.seq > after:
                 if snapshot.match.players != seated:
                     seated = snapshot.match.players

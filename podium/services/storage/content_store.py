@@ -96,6 +96,12 @@ class ContentStore:
         return content
 
 
+async def read_body(database: Database, name: str) -> bytes:
+    """A document's JSON, read past the cache, or `null` if it has gone."""
+    text: str | None = await database.value("select body from content where digest = $1", name)
+    return (text or "null").encode()
+
+
 async def read_documents(database: Database, digests: Iterable[str]) -> dict[str, JsonObject]:
     """Reads past the cache, which could hide from an audit a row that has been edited."""
     rows = await database.fetch(

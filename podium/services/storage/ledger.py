@@ -23,7 +23,9 @@ BATCHED_TAIL = 8
 LAST_POSITION = "(select coalesce(max(position), 0) from entries)"
 LAST_MILESTONE = "(select coalesce(max(position), 0) from entries where milestone)"
 _NO_LIMIT = 2**62
-_READ_CHUNK = 500
+_READ_CHUNK = 200
+# A reply that nobody reads holds one piece of about this many entries.
+PIECE_ENTRIES = 40
 _APPEND = f"select * from append_entries({', '.join(f'${n}' for n in range(1, 18))})"
 
 # A read of one query can use the pool, or a connection that is in a transaction.
@@ -98,6 +100,16 @@ class Ledger:
             "select seq, convert_to(body, 'UTF8'), encode(hash, 'hex') from entries"
             " where stream = $1 order by seq desc limit 1",
             stream,
+        )
+        return Sealed(stream, *row) if row else None
+
+    async def first_with(self, stream: str, event_type: str) -> Sealed | None:
+        """A stream's first milestone that has an event of this type."""
+        row = await self._database.row(
+            "select seq, convert_to(body, 'UTF8'), encode(hash, 'hex') from entries"
+            " where stream = $1 and milestone and strpos(body, $2) > 0 order by seq limit 1",
+            stream,
+            f'"type":"{event_type}"',
         )
         return Sealed(stream, *row) if row else None
 

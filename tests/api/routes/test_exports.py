@@ -1,7 +1,9 @@
 import asyncio
 import json
+from types import SimpleNamespace
 
 import pytest
+from litestar.datastructures import Headers
 
 from podium.api.access import Visitor
 from podium.api.ndjson import JsonLines
@@ -10,6 +12,7 @@ from podium.domain.registry import BUILT_IN, Registry
 from podium.services.proofs import finished_matches
 from podium.services.refusals import Unavailable
 from podium.services.runtime.database import open_database
+from podium.services.runtime.pace import Pace
 from tests.support import pig
 from tests.support.clients import ME, OPEN, ok, refused
 from tests.support.public_log import finished, key_of, started
@@ -93,10 +96,13 @@ def test_pages_of_finished_matches_join_up(common_service, ada, bea, monkeypatch
     async def walk(**wanted):
         async with open_database(common_service.database_url) as database:
             wanted = finished_matches.FinishedFilter(**wanted)
-            return [n async for n in finished_matches.finished_matches(database, wanted, 2**40)]
+            pages = finished_matches.finished_matches(database, wanted, 2**40)
+            return [ending.match async for page in pages for ending in page]
 
     assert asyncio.run(walk(player=ada.id)) == made
     assert [each for each in asyncio.run(walk(since=since)) if each in made] == made
+    assert asyncio.run(walk(player=ada.id, after=0)) == made
+    assert [each for each in asyncio.run(walk(since=since, after=0)) if each in made] == made
 
 
 class Wire:
@@ -110,7 +116,8 @@ class Wire:
         try:
             while not (self.fails and self.made == 2):
                 self.made += 1
-                yield self.made
+                yield b"%d\n" % self.made
+                yield b""
             raise Unavailable("database_away", "Try again.")
         finally:
             self.closed = True
@@ -124,14 +131,15 @@ class Wire:
         return {"type": "http.disconnect"}
 
     async def send(self, message):
-        if message.get("body") == b"3\n":
+        if len(self.chunks) == 2 and message["body"] == b"" and not self.fails:
             self.full.set()
             await asyncio.Event().wait()
-        if "body" in message:
+        if message.get("body"):
             self.chunks.append((json.loads(message["body"]), message["more_body"]))
 
     async def serve(self, once_full=None):
-        lines = JsonLines(listeners=self, visitor=Visitor(address=""), values=self.numbers())
+        request = SimpleNamespace(user=Visitor(address=""), headers=Headers())
+        lines = JsonLines(request, Pace(1), listeners=self, pieces=self.numbers())
         reply = asyncio.create_task(lines({}, self.receive, self.send))
         if once_full:
             await self.full.wait()
@@ -142,7 +150,7 @@ class Wire:
 @pytest.mark.parametrize("end", [lambda wire: wire.left.set(), lambda wire: wire.stop()])
 def test_a_stream_waits_for_its_reader_and_ends_with_the_client_or_the_node(end):
     asyncio.run((wire := Wire()).serve(end))
-    assert (wire.made, wire.closed) == (3, True)
+    assert (wire.made, wire.closed) == (2, True)
     problem, unfinished = wire.chunks[-1]
     assert (problem["code"], unfinished) == ("cut_short", True)
 

@@ -1,0 +1,1 @@
+create index on log_leaves (position) where kind = 'ended';
