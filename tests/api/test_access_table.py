@@ -103,7 +103,7 @@ TABLE = {
     "GET /v1/export/matches": public(query=lambda scene: {"player": scene.owner.id}),
     "POST /v1/matches/{match_id}/rematch": needs("play", NOT_SEATED, about="finished"),
     "GET /v1/me/blocks": needs("read", 200),
-    "PUT /v1/me/blocks/{player_id}": needs("play", 204),
+    "PUT /v1/me/blocks/{player_id}": needs("play", 204, path="/v1/me/blocks/{rival_id}"),
     "DELETE /v1/me/blocks/{player_id}": needs("play", 204),
     "POST /v1/queue": needs("play", 201, lambda scene: scene.terms_of_nobody_else()),
     "GET /v1/queue": needs("read", 200),
@@ -160,6 +160,10 @@ class Scene:
     @cached_property
     def finished(self):
         return self.owner.do("resign", self.running)
+
+    @cached_property
+    def rival_id(self):
+        return self.node.register().id
 
     @cached_property
     def token_id(self):

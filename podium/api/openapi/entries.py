@@ -40,7 +40,7 @@ class MatchExportEntry(_StoredEntry, frozen=True):
 
 
 class CollectionExportEntry(_StoredEntry, frozen=True):
-    """One check-in that granted cards."""
+    """One visit that granted cards: a `check_in`, or the `publish` of a discreet one."""
 
     events: list[CardsGranted]
 
