@@ -143,6 +143,7 @@ UNAVAILABLE = ErrorCodes(
     listed={
         "overloaded": "the service is at its limit",
         "database_away": "the database is not answering",
+        "database_full": "the database's disk is full",
         "catching_up": "this read has yet to reach `min_position`",
         "shutting_down": "this node is stopping",
         "auditor_too_old": "this `podium verify --all` does not know the charts' rules",

@@ -130,7 +130,7 @@ def build_node(
     settings: Settings, registry: Registry, database: Database, installation: str
 ) -> Node:
     """Connects the parts, and starts nothing. Those that no other part needs are made last."""
-    bus = Bus(settings.redis_url, installation)
+    bus = Bus(settings.redis_url, f"{installation}:{database.watch.identity}")
     ledger = Ledger(database)
     content = ContentStore(database)
     rulings = RulingReader(ledger)
@@ -190,6 +190,17 @@ def build_node(
     pace = Pace(max_unanswered=(settings.max_requests_in_flight + 1) // 2)
     ledger.observers += [feeds.on_commit, due_work.on_commit, pace.on_commit]
 
+    listeners = Listeners(settings, bus, tokens)
+    # Whatever remembers a part of the ledger must forget it, since a failover may lose it.
+    database.watch.on_new_timeline += [
+        listeners.end_streams,
+        feeds.forget,
+        inboxes.forget,
+        store.forget,
+        names.forget,
+        reader.personas.forget,
+    ]
+
     tickets = Tickets(database, tokens)
     sign_in = SignIn(settings, database, bus, players, passwords, budgets)
     return Node(
@@ -233,7 +244,7 @@ def build_node(
         ),
         pending_cards=PendingCards(database, ledger, card_sets),
         feeds=feeds,
-        listeners=Listeners(settings, bus, tokens),
+        listeners=listeners,
         presence=Presence(database),
         news=News(inboxes, Results(database, follower, reader)),
         public_log=public_log,

@@ -106,15 +106,14 @@ def test_a_new_stream_opens_with_the_present_and_ends_with_the_match(ada, other_
         assert [message.data["match"]["status"] for message in stream] == ["finished"]
 
 
-def test_an_entry_is_published_on_redis(common_service, ada):
+def test_redis_is_told_an_entrys_seq_and_none_of_its_secrets(common_service, ada):
     match = ada.create("pig", [ME, OPEN])
     with redis.Redis.from_url(common_service.redis_url).pubsub() as channel:
         channel.psubscribe(f"podium:*:match:{match['id']}")
+        assert channel.get_message(timeout=60)["type"] == "psubscribe"
         stirred = ada.do("stir", match, entropy="snow")
-        while (
-            stirred["hash"].encode() not in str(message := channel.get_message(timeout=60)).encode()
-        ):
-            assert message is not None
+        while (told := int(channel.get_message(timeout=60)["data"])) != stirred["seq"]:
+            assert told == match["seq"]
 
 
 @pytest.mark.parametrize("given", ["abc", "-1", "1.5", "9" * 40])

@@ -33,11 +33,11 @@ async def healthz() -> Health:
 
 @get("/readyz", probe=True)
 async def readyz(listeners: Part[Listeners], database: Part[Database], bus: Part[Bus]) -> Readiness:
-    """The node can serve: Postgres answers, and it is not stopping."""
+    """The node can serve: Postgres answers and can commit, and it is not stopping."""
     if listeners.closing:
         raise Unavailable("shutting_down", "This node is stopping.")
     await database.check()
-    return Readiness("ok", bus.connected)
+    return Readiness("ok", bus.working)
 
 
 @get("/metrics", media_type="text/plain", probe=True)

@@ -31,6 +31,9 @@ class RecentNames:
     async def run(self) -> None:
         await repeat("names", self._check, _CHECK_SECONDS)
 
+    def forget(self) -> None:
+        self.changes, self._known = -1, FIFOCache(_CAPACITY)
+
     def note_changes(self, total: int) -> None:
         if total != self.changes:
             # The cache is replaced, so that a read that is still on its way fills the old one.

@@ -45,7 +45,7 @@ class MatchReader:
         self._recent_names = recent_names
         self._uptime = uptime
         self._rulings = rulings
-        self._personas = Personas(store)
+        self.personas = Personas(store)
         self.recent_views = RecentViews()
 
     async def names_in(self, match: Match) -> views.Names:
@@ -101,7 +101,7 @@ class MatchReader:
         )
         voided = await self._voided() if any(each.result for each in listings) else ()
         shown = [
-            _marked(views.match_summary(each, names, await self._personas.of(each)), voided)
+            _marked(views.match_summary(each, names, await self.personas.of(each)), voided)
             for each in listings
         ]
         private = await codes_of(self._database, [m.id for m in shown if m.status == "waiting"])

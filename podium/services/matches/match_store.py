@@ -57,6 +57,9 @@ class MatchStore:
     def guess(self, match_id: str) -> Snapshot | None:
         return self._cache.get(match_id)
 
+    def forget(self) -> None:
+        self._cache.clear()
+
     def remember(self, snapshot: Snapshot) -> None:
         match_id = snapshot.match.id
         known = self._cache.get(match_id)

@@ -18,6 +18,9 @@ class Personas:
         self._store = store
         self._known: LRUCache[str, Mapping[int, Persona | None]] = LRUCache(_CAPACITY)
 
+    def forget(self) -> None:
+        self._known.clear()
+
     async def of(self, listing: Listing) -> Mapping[int, Persona | None]:
         """By seat. Empty before the start, and on a node that lacks the match's rules."""
         seats = [n for n, s in enumerate(listing.created.seats) if isinstance(s, HistoricalSeat)]

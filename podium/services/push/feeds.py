@@ -2,6 +2,8 @@
 
 Listeners have no queues. Each keeps its place in the match's recent entries, and one that falls
 behind those replays from Postgres, so a slow reader costs no memory and misses nothing.
+
+An entry comes from this process's own commit, or from Postgres. Redis carries only its seq.
 """
 
 import asyncio
@@ -28,13 +30,12 @@ from podium.services.storage.tail import Tail
 
 _RECENT = 32
 _MAX_INBOX = 256
+_SEQ_DIGITS = 10
 _SWEEP_SECONDS = 0.5
 # A match that has gone quiet lets its recent entries go, so that idle listeners stay small.
 _SWEEPS_TO_FORGET = 10
 
 _encode_json = msgspec.json.Encoder().encode
-_encode_notice = msgspec.msgpack.Encoder().encode
-_decode_notice = msgspec.msgpack.Decoder(Stored).decode
 
 
 class Frame:
@@ -70,7 +71,9 @@ class _Feed:
     def __init__(self, latest: Snapshot) -> None:
         self.latest = latest
         self.recent: deque[Frame] = deque(maxlen=_RECENT)
-        self.inbox: deque[bytes] = deque(maxlen=_MAX_INBOX)
+        # These are the entries that this process has committed, and the last seq that Redis named.
+        self.inbox: deque[Stored] = deque(maxlen=_MAX_INBOX)
+        self.rumoured = 0
         self.grew = Bell()
         self.listeners = 0
         self.behind = True
@@ -108,9 +111,17 @@ class Feeds:
 
     def on_commit(self, write: Write, positions: Sequence[int]) -> None:
         for pending, position in zip(write.entries, positions, strict=True):
-            self._bus.publish(
-                pending.sealed.stream, _encode_notice(Stored(pending.sealed, position))
-            )
+            sealed = pending.sealed
+            self._bus.publish(sealed.stream, b"%d" % sealed.seq)
+            if feed := self._feeds.get(sealed.stream):
+                feed.inbox.append(Stored(sealed, position))
+                self._start(feed)
+
+    def forget(self) -> None:
+        """After a new timeline, no listener's place can be trusted."""
+        self._tail = None
+        for feed in list(self._feeds.values()):
+            self._retire(feed)
 
     async def run(self) -> None:
         await repeat("feeds", self._sweep, _SWEEP_SECONDS)
@@ -178,8 +189,9 @@ class Feeds:
         return feed
 
     def _receive(self, feed: _Feed, notice: bytes) -> None:
-        feed.inbox.append(notice)
-        self._start(feed)
+        if notice.isdigit() and (seq := int(notice[:_SEQ_DIGITS])) > feed.latest.seq:
+            feed.rumoured = seq
+            self._start(feed)
 
     def _fetch(self, feed: _Feed) -> None:
         feed.behind = True
@@ -191,19 +203,23 @@ class Feeds:
 
     async def _advance(self, feed: _Feed) -> None:
         try:
-            while (feed.inbox or feed.behind) and not feed.retired:
-                if feed.behind:
-                    feed.behind = False
+            # The writer goes first, so that the state which it has just worked out is in the cache.
+            await asyncio.sleep(0)
+            while not feed.retired:
+                if feed.inbox:
+                    if _follows(feed.latest, (stored := feed.inbox.popleft()).sealed):
+                        await self._add(feed, stored)
+                    elif stored.sealed.seq > feed.latest.seq:
+                        feed.behind = True
+                elif feed.behind or feed.rumoured > feed.latest.seq:
+                    feed.behind, feed.rumoured = False, 0
                     if (missed := await self._ledger.since(feed.latest.match.head)) is None:
                         # A failover lost its last entry, and the new ones do not follow from that.
                         self._retire(feed)
                     for stored in missed or ():
                         await self._add(feed, stored)
-                elif (stored := _decode_notice(feed.inbox.popleft())).sealed.seq > feed.latest.seq:
-                    if _follows(feed.latest, stored.sealed):
-                        await self._add(feed, stored)
-                    else:
-                        feed.behind = True
+                else:
+                    break
         except Exception as error:
             feed.behind = True
             if not isinstance(error, Unavailable):

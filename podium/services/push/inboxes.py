@@ -59,6 +59,10 @@ class Inboxes:
     async def run(self) -> None:
         await repeat("inboxes", self._deliver, _POLL_SECONDS, self._wake)
 
+    def forget(self) -> None:
+        """After a new timeline, positions may be given out again. The listeners are ended too."""
+        self._tail = None
+
     async def follow(self, player: str, after: int, championships: bool) -> AsyncGenerator[Push]:
         """What is open to the player, and all that changes after a position.
 

@@ -32,7 +32,8 @@ class Listeners:
         self._unchecked: set[str] = set()
         self._revocations_seen = -1
         self.closing = False
-        bus.subscribe(REVOKED, lambda ids: self._close(ids.decode().split()))
+        self._wake = asyncio.Event()
+        bus.subscribe(REVOKED, lambda _: self._wake.set())
 
     @asynccontextmanager
     async def hold(self, caller: Caller | None, address: str, close: Close) -> AsyncIterator[None]:
@@ -50,11 +51,15 @@ class Listeners:
 
     def close_all(self) -> None:
         self.closing = True
+        self.end_streams()
+
+    def end_streams(self) -> None:
         self._close(list(self._closers))
 
     async def run(self) -> None:
         await asyncio.gather(
-            self._counts.run(), repeat("revoked listeners", self._close_revoked, _POLL_SECONDS)
+            self._counts.run(),
+            repeat("revoked listeners", self._close_revoked, _POLL_SECONDS, self._wake),
         )
 
     async def _count(self, caller: Caller | None, address: str, held: ExitStack) -> None:
@@ -90,7 +95,7 @@ class Listeners:
                 close()
 
     async def _close_revoked(self) -> None:
-        """Finds in Postgres the revoked tokens that Redis did not announce."""
+        """Finds the revoked tokens in Postgres. Redis only says when to look at once."""
         if not any(self._closers):
             self._unchecked.clear()
             return

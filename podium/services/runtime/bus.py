@@ -1,15 +1,20 @@
-"""Redis pub/sub. It is only a fast path: any message may be lost, and readers also poll."""
+"""Redis pub/sub. It is only a fast path: any message may be lost, and readers also poll.
+
+A message is a hint to look in Postgres, and is never believed: a copy of the database's files has
+the same channels as the original.
+"""
 
 import asyncio
 from collections import deque
 from collections.abc import Callable
+from urllib.parse import parse_qs, urlsplit
 
 from redis.asyncio import ConnectionPool, Redis
 from redis.asyncio.connection import AbstractConnection
-from redis.exceptions import RedisError
+from redis.exceptions import RedisError, ResponseError
 
 from podium.domain.refusals import Malformed
-from podium.services.runtime.logs import log
+from podium.services.runtime.logs import log, warn_seldom
 
 Listener = Callable[[bytes], None]
 
@@ -17,6 +22,7 @@ _MAX_UNSENT = 10_000
 _RETRY_SECONDS = 0.5
 _PING_SECONDS = 5
 _PATIENCE_SECONDS = 2
+_TRIAL_SCRIPT = "return redis.call('DEL', ARGV[1])"
 
 
 def redis_pool(url: str) -> ConnectionPool:
@@ -31,22 +37,32 @@ def redis_pool(url: str) -> ConnectionPool:
         raise Malformed(detail) from None
     # We set our own time limits. The client's uses `wait_for`, which can lose a cancellation.
     pool.connection_kwargs["socket_timeout"] = None
+    try:
+        pool.connection_class(**pool.connection_kwargs)
+    except (TypeError, ValueError, AttributeError, RedisError):
+        detail = "PODIUM_REDIS_URL has an option that Redis's client rejects. Check or remove: "
+        raise Malformed(f"{detail}{', '.join(parse_qs(urlsplit(url).query))}.") from None
     return pool
 
 
 class Bus:
-    def __init__(self, url: str, installation: str) -> None:
+    def __init__(self, url: str, namespace: str) -> None:
         self._pool = redis_pool(url)
         self.redis = Redis(connection_pool=self._pool)
-        # The prefix starts every channel and key, so that installations can share a Redis.
-        self.prefix = f"podium:{installation}:"
+        # The prefix starts every channel and key, so that databases can share a Redis.
+        self.prefix = f"podium:{namespace}:"
         self.connected = False
+        self._runs_scripts = False
         self._listeners: dict[str, set[Listener]] = {}
         self._unsent: deque[tuple[str, str, bytes]] = deque(maxlen=_MAX_UNSENT)
         self._has_unsent = asyncio.Event()
         self._changed: set[str] = set()
         self._has_changed = asyncio.Event()
         self._heard = False
+
+    @property
+    def working(self) -> bool:
+        return self.connected and self._runs_scripts
 
     def publish(self, channel: str, message: bytes) -> None:
         self._unsent.append(("PUBLISH", self.prefix + channel, message))
@@ -68,17 +84,19 @@ class Bus:
         return unsubscribe
 
     async def run(self) -> None:
-        complained = False
+        complaint: type[Exception] | None = None
         try:
             while True:
                 try:
                     # This needs its own task: in Python 3.11 a failed group leaves its task half
                     # cancelled.
                     await asyncio.create_task(self._serve())
-                except* (RedisError, OSError) as failures:
-                    if self.connected or not complained:
-                        log.warning("redis.away", reason=str(failures.exceptions[0]))
-                    complained = True
+                except* Exception as failures:
+                    # The client uses some of the URL's options unchecked, so any error can come.
+                    failure = failures.exceptions[0]
+                    if self.connected or type(failure) is not complaint:
+                        log.warning("redis.away", reason=str(failure) or "no answer")
+                    complaint = type(failure)
                 self.connected = False
                 await asyncio.sleep(_RETRY_SECONDS)
                 self._unsent.clear()
@@ -98,6 +116,8 @@ class Bus:
             async with asyncio.timeout(_PATIENCE_SECONDS):
                 await sender.connect()  # type: ignore[no-untyped-call]
                 await receiver.connect()  # type: ignore[no-untyped-call]
+                await self._try_channels(sender, receiver)
+                await self._try_scripts()
             self.connected = True
             self._changed = set(self._listeners)
             async with asyncio.TaskGroup() as group:
@@ -108,6 +128,29 @@ class Bus:
         finally:
             await sender.disconnect(nowait=True)
             await receiver.disconnect(nowait=True)
+
+    async def _try_channels(self, sender: AbstractConnection, receiver: AbstractConnection) -> None:
+        """The sender is about to stop reading replies, and would never hear of a refusal."""
+        channel = f"{self.prefix}trial"
+        for connection, *command in (
+            (sender, "CLIENT", "REPLY", "ON"),
+            (sender, "PUBLISH", channel, ""),
+            (receiver, "PING"),
+            (receiver, "SUBSCRIBE", f"{channel}:unused"),
+            (receiver, "UNSUBSCRIBE", f"{channel}:unused"),
+        ):
+            await connection.send_command(*command)
+            await connection.read_response()
+
+    async def _try_scripts(self) -> None:
+        """Without scripts each worker keeps rate limits by itself, and the channels still serve."""
+        try:
+            await self.redis.eval(_TRIAL_SCRIPT, 0, f"{self.prefix}trial")
+        except ResponseError as error:
+            warn_seldom("redis.refused", reason=str(error))
+            self._runs_scripts = False
+        else:
+            self._runs_scripts = True
 
     async def _send(self, connection: AbstractConnection) -> None:
         # Nobody acts on PUBLISH's reply, and reading it costs more than sending.
@@ -148,6 +191,8 @@ class Bus:
             await asyncio.sleep(2 * _PING_SECONDS)
             if not self._heard:
                 raise TimeoutError("Redis does not answer pings")
+            async with asyncio.timeout(2 * _PING_SECONDS):
+                await self._try_scripts()
 
     def _deliver(self, channel: str, message: bytes) -> None:
         for listener in tuple(self._listeners.get(channel, ())):

@@ -10,52 +10,78 @@ import asyncpg
 
 from podium.projections.projection import Connection
 from podium.services.refusals import Unavailable, overloaded
-from podium.services.runtime.database_watch import Connect, DatabaseWatch
+from podium.services.runtime.connecting import Connector, NoServer
+from podium.services.runtime.database_url import read_database_url
+from podium.services.runtime.database_watch import DatabaseWatch, away, cannot_commit, full
+from podium.services.runtime.logs import log, warn_seldom
+from podium.services.runtime.server_state import StateReader
 
 _CONNECT_SECONDS = 2
 _QUERY_SECONDS = 5
 MIGRATION_LOCK = 7002
+# Postgres is there, and has a reason to refuse that its operator should hear.
+_REFUSED = (
+    asyncpg.InsufficientResourcesError,
+    asyncpg.ReadOnlySQLTransactionError,
+    asyncpg.LockNotAvailableError,
+    asyncpg.PostgresIOError,
+)
 _AWAY = (
     OSError,
     asyncpg.InterfaceError,
     asyncpg.InternalClientError,
     asyncpg.PostgresConnectionError,
     asyncpg.OperatorInterventionError,
-    asyncpg.InsufficientResourcesError,
-    asyncpg.ReadOnlySQLTransactionError,
     asyncpg.IdleInTransactionSessionTimeoutError,
+    *_REFUSED,
 )
-_SESSION = {
-    # The database refuses writes from the name `podium`, which the first release uses.
-    "application_name": "podium-2",
-    # A reply promises a durable commit, whatever the server's own default.
-    "synchronous_commit": "on",
-    "default_transaction_isolation": "read committed",
-    "jit": "off",
+_BRISK = {
+    # A node that freezes inside a transaction must not hold the ledger's lock for long.
+    "idle_in_transaction_session_timeout": "10s",
+    # A backend does not notice that its client has given up, so it has to give up by itself.
+    "lock_timeout": f"{_QUERY_SECONDS - 0.5}s",
+    "statement_timeout": f"{_QUERY_SECONDS + 1}s",
 }
+_PATIENT = dict.fromkeys(_BRISK, "0")
 
 
 class Database:
-    def __init__(self, pool: "asyncpg.Pool[asyncpg.Record]", connect: Connect) -> None:
-        self._pool = pool
-        self._in_use: set[Connection] = set()
+    def __init__(self, url: str, connections: int) -> None:
+        connect = partial(Connector(url, _BRISK).connect, query_seconds=_QUERY_SECONDS)
         self.watch = DatabaseWatch(connect, self._abandon_connections)
+        self._pool = asyncpg.create_pool(
+            min_size=0,
+            max_size=connections,
+            connect=lambda *_, **__: self.watch.connect(),
+            reset=_keep_session,
+        )
+        self._in_use: set[Connection] = set()
+
+    async def __aenter__(self) -> "Database":
+        await self._pool
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self.watch.close()
+        self._pool.terminate()
 
     async def check(self) -> None:
-        """Raises `Unavailable` unless Postgres answers, however busy the pool is."""
-        if self.watch.silent or not await self.watch.answers():
-            raise _away()
+        """Raises `Unavailable` unless Postgres answers and can commit, however busy the pool is."""
+        if refuse := self.watch.hanging or await self.watch.trouble():
+            raise refuse()
 
     @asynccontextmanager
     async def connection(self) -> AsyncIterator[Connection]:
-        if self.watch.silent:
-            raise _away()
+        if self.watch.hanging:
+            raise self.watch.hanging()
         try:
             connection = await self._pool.acquire(timeout=_CONNECT_SECONDS)
         except TimeoutError as error:
-            raise (overloaded() if self.watch.answered_lately else _away()) from error
+            raise (overloaded() if self.watch.answered_lately else away()) from error
         except (*_AWAY, asyncpg.PostgresError) as error:
-            raise _away() from error
+            if isinstance(error, NoServer):
+                warn_seldom("query.failed", reason=str(error))
+            raise away() from error
         self._in_use.add(connection)
         try:
             try:
@@ -69,8 +95,15 @@ class Database:
                     await self._pool.release(connection)
                 finally:
                     self._in_use.discard(connection)
+        except _REFUSED as error:
+            warn_seldom("query.failed", reason=str(error))
+            if isinstance(error, asyncpg.DiskFullError):
+                self.watch.disk_full = True
+                raise full() from error
+            raise cannot_commit() from error
         except _AWAY as error:
-            raise _away() from error
+            warn_seldom("query.failed", reason=str(error) or "no answer")
+            raise (self.watch.hanging or away)() from error
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Connection]:
@@ -97,52 +130,44 @@ class Database:
         await self._pool.expire_connections()
 
 
-def _away() -> Unavailable:
-    return Unavailable("database_away", "The database is not answering: try again shortly.")
-
-
 async def _keep_session(connection: object) -> None:
     """Skips the pool's reset query, a round trip for each use; we leave no session state."""
 
 
-@asynccontextmanager
-async def open_database(url: str, connections: int = 4) -> AsyncIterator[Database]:
-    pool = await asyncpg.create_pool(
-        url,
-        min_size=0,
-        max_size=connections,
-        timeout=_CONNECT_SECONDS,
-        command_timeout=_QUERY_SECONDS,
-        reset=_keep_session,
-        # A node that freezes inside a transaction must not hold the ledger's lock for long.
-        server_settings={**_SESSION, "idle_in_transaction_session_timeout": "10s"},
-    )
-    database = Database(pool, partial(asyncpg.connect, url, server_settings=_SESSION))
-    try:
-        yield database
-    finally:
-        database.watch.close()
-        pool.terminate()
+def open_database(url: str, connections: int = 4) -> Database:
+    """For an `async with` block. It connects only when it is first used."""
+    return Database(url, connections)
+
+
+def patient_connector(url: str, *, writing: bool = True) -> Connector:
+    return Connector(url, _PATIENT, writing=writing)
 
 
 @asynccontextmanager
-async def patient_connection(url: str) -> AsyncIterator[Connection]:
+async def patient_connection(source: str | Connector) -> AsyncIterator[Connection]:
     """A connection of its own with no time limit on queries, for migrations and rebuilds."""
+    connector = patient_connector(source) if isinstance(source, str) else source
     try:
-        connection = await asyncpg.connect(url, timeout=10, server_settings=_SESSION)
-    except (ValueError, IndexError, OverflowError):
-        # The parser's own message can quote a piece of the password.
-        detail = (
-            "PODIUM_DATABASE_URL is not usable. Write postgresql://USER:PASSWORD@HOST:PORT/NAME,"
-            " and percent-encode any of @ : / ? # % in the password."
-        )
-        raise Unavailable("database_away", detail) from None
-    except (*_AWAY, asyncpg.PostgresError) as error:
-        cause = str(error) or "no answer"
-        detail = f"Cannot connect to Postgres: {cause}. Check PODIUM_DATABASE_URL."
+        connection = await connector.connect(check_pooling=True, query_seconds=None)
+    except NoServer as error:
+        detail = f"Cannot connect to Postgres: {error}. Check PODIUM_DATABASE_URL."
         raise Unavailable("database_away", detail) from error
     try:
+        if connector.writing and (await StateReader().read(connection)).awaits_standby:
+            detail = (
+                "Postgres's commits are waiting for a synchronous standby. Bring that back, or"
+                " change synchronous_standby_names."
+            )
+            raise Unavailable("database_away", detail)
         yield connection
+    except (asyncpg.InsufficientPrivilegeError, asyncpg.InvalidSchemaNameError) as error:
+        detail = (
+            f"Postgres refused: {_first_line(error)}. Connect as the owner of the database and of"
+            " Podium's tables, or have the owner run: GRANT USAGE, CREATE ON SCHEMA public TO ROLE."
+        )
+        raise Unavailable("database_away", detail) from error
+    except _REFUSED as error:
+        raise Unavailable("database_away", f"Postgres refused: {_first_line(error)}.") from error
     except (*_AWAY, asyncpg.PostgresError) as error:
         if not connection.is_closed():
             raise
@@ -152,15 +177,23 @@ async def patient_connection(url: str) -> AsyncIterator[Connection]:
         connection.terminate()
 
 
+def _first_line(error: Exception) -> str:
+    return str(error).partition("\n")[0]
+
+
 async def migrate(url: str) -> None:
     scripts = sorted((files("podium.services") / "migrations").iterdir(), key=lambda s: s.name)
+    for option in read_database_url(url).not_honoured:
+        log.warning("database.option_ignored", option=option)
     async with patient_connection(url) as connection, connection.transaction():
         if (encoding := await connection.fetchval("show server_encoding")) != "UTF8":
             raise Unavailable(
                 "not_utf8", f"The database's encoding is {encoding}; it must be UTF8."
             )
         await connection.execute("select pg_advisory_xact_lock($1)", MIGRATION_LOCK)
-        await connection.execute("create table if not exists migrations (name text primary key)")
+        # `if not exists` would need the right to create tables even when there is nothing to do.
+        if not await connection.fetchval("select to_regclass('migrations') is not null"):
+            await connection.execute("create table migrations (name text primary key)")
         done = {row["name"] for row in await connection.fetch("select name from migrations")}
         for script in scripts:
             if script.name.endswith(".sql") and script.name not in done:

@@ -1,80 +1,154 @@
-"""Tells a Postgres that has gone silent from one that is only busy."""
+"""Tells a Postgres that cannot serve from one that is only busy, and notices when it goes back."""
 
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
+from functools import partial
 
 import asyncpg
 
+from podium.services.refusals import Unavailable
 from podium.services.runtime.batcher import Batcher
+from podium.services.runtime.connecting import Line
 from podium.services.runtime.logs import log
+from podium.services.runtime.server_state import ServerState, StateReader
 
 # Patience is counted in ticks, so that a stall of our own process uses up only one.
 _TICK_SECONDS = 0.25
 _PATIENT_TICKS = 8
 _LATELY_SECONDS = 1
+# This fills a megabyte of a temporary table, which is hardly written to the WAL, and frees it.
+_TRY_FOR_ROOM = "begin; create temp table room as select generate_series(1, 30000); rollback"
 
-Connect = Callable[[], Awaitable["asyncpg.Connection[asyncpg.Record]"]]
+away = partial(Unavailable, "database_away", "The database is not answering: try again shortly.")
+full = partial(Unavailable, "database_full", "The database's disk is full: try again later.")
+cannot_commit = partial(
+    Unavailable, "database_away", "The database cannot commit now: try again shortly."
+)
+Refuse = Callable[[], Unavailable]
 
 
 class DatabaseWatch:
     """Asks over a connection of its own, which neither a lock nor a full pool can hold up."""
 
-    def __init__(self, connect: Connect, on_silence: Callable[[], Awaitable[None]]) -> None:
+    def __init__(
+        self, connect: Callable[[], Awaitable[Line]], abandon_pool: Callable[[], Awaitable[None]]
+    ) -> None:
         self._connect = connect
-        self._on_silence = on_silence
-        self._connection: asyncpg.Connection[asyncpg.Record] | None = None
+        self._abandon_pool = abandon_pool
+        self._connection: Line | None = None
         self._checks = Batcher(self._check)
-        self._answered = True
+        self._reader = StateReader()
+        self._state: ServerState | None = None
+        self._trouble: Refuse | None = None
         self._checked_at = 0.0
-        self.silent = False
+        # While this is set, a query would only hang, so each is refused at once.
+        self.hanging: Refuse | None = None
+        # Whoever meets a full disk sets this, and the watch clears it when there is room.
+        self.disk_full = False
+        # These are called when commits may have been lost: after a failover, or a restore.
+        self.on_new_timeline: list[Callable[[], None]] = []
 
     @property
     def answered_lately(self) -> bool:
-        return self._answered and time.monotonic() - self._checked_at < _LATELY_SECONDS
+        return not self._trouble and time.monotonic() - self._checked_at < _LATELY_SECONDS
 
-    async def answers(self) -> bool:
+    @property
+    def identity(self) -> str:
+        """Names the database that the last connection reached."""
+        assert self._state is not None
+        return self._state.identity
+
+    async def trouble(self) -> Refuse | None:
         return await self._checks.submit(None)
+
+    async def connect(self) -> Line:
+        """A new timeline is noticed here, before anything is read from it."""
+        connection = await self._connect()
+        try:
+            await self._observe(connection)
+        except BaseException:
+            connection.terminate()
+            raise
+        return connection
 
     def close(self) -> None:
         if self._connection:
             self._connection.terminate()
             self._connection = None
 
-    async def _check(self, askers: list[None]) -> list[bool]:
-        asking = asyncio.create_task(self._trouble())
+    async def _observe(self, connection: Line) -> ServerState:
+        earlier = self._state
+        state = await self._reader.read(connection)
+        known = self._state
+        if known and known is not earlier and known.continues(state):
+            # A later answer has overtaken this one.
+            return state
+        self._state = state
+        if known and not state.continues(known):
+            log.warning("database.new_timeline")
+            if connection is not self._connection:
+                self.close()
+            await self._abandon_pool()
+            for forget in self.on_new_timeline:
+                forget()
+        return state
+
+    async def _check(self, askers: list[None]) -> list[Refuse | None]:
+        asking = asyncio.create_task(self._ask())
         try:
             for _ in range(_PATIENT_TICKS):
                 await asyncio.wait([asking], timeout=_TICK_SECONDS)
                 if asking.done():
                     break
-            self.silent = not asking.done()
-            trouble = "no answer" if self.silent else asking.result()
+            silent = not asking.done()
+            trouble, reason = (away, "no answer") if silent else asking.result()
         finally:
             asking.cancel()
-        if self.silent:
+        if silent:
             self.close()
-            await self._on_silence()
-        self._note(trouble)
-        return [trouble is None] * len(askers)
+        # Postgres keeps a backend that waits for a standby even when its client has gone. More
+        # queries would add more such backends, until it had room for no connection at all.
+        self.hanging = trouble if silent or trouble is cannot_commit else None
+        if self.hanging:
+            await self._abandon_pool()
+        self._note(trouble, reason)
+        return [trouble] * len(askers)
 
-    async def _trouble(self) -> str | None:
+    async def _ask(self) -> tuple[Refuse | None, str]:
         """One lost connection proves nothing, so a new one is tried before complaining."""
         while True:
             fresh = self._connection is None
             try:
-                self._connection = self._connection or await self._connect()
-                await self._connection.execute("select")
+                connection = self._connection = self._connection or await self.connect()
+                state = await self._observe(connection)
+                if state.read_only:
+                    raise ConnectionError("it is read-only")
+                if state.awaits_standby:
+                    return cannot_commit, "commits are waiting for a synchronous standby"
+                if self.disk_full:
+                    await self._try_for_room(connection)
+            except asyncpg.DiskFullError as error:
+                self.close()
+                return full, str(error)
             except Exception as error:
                 self.close()
                 if fresh:
-                    return str(error) or type(error).__name__
+                    return away, str(error) or type(error).__name__
             else:
-                return None
+                return None, ""
 
-    def _note(self, trouble: str | None) -> None:
-        if trouble and self._answered:
-            log.warning("database.away", reason=trouble)
-        elif not trouble and not self._answered:
+    async def _try_for_room(self, connection: Line) -> None:
+        try:
+            await connection.execute(_TRY_FOR_ROOM)
+        except asyncpg.InsufficientPrivilegeError:
+            # A role that may not make temporary tables is left to find out by its next write.
+            await connection.execute("rollback")
+        self.disk_full = False
+
+    def _note(self, trouble: Refuse | None, reason: str) -> None:
+        if trouble and trouble is not self._trouble:
+            log.warning("database.away", reason=reason)
+        elif self._trouble and not trouble:
             log.info("database.back")
-        self._answered, self._checked_at = trouble is None, time.monotonic()
+        self._trouble, self._checked_at = trouble, time.monotonic()

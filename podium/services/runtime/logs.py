@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 
 import msgspec
 import structlog
+from cachetools import TTLCache, cached
 from structlog.typing import EventDict
 
 log: structlog.typing.FilteringBoundLogger = structlog.get_logger()
@@ -25,6 +26,12 @@ _SECRETS = (
 _SIGNS_OF_A_SECRET = (b"pod_", b"tkt_", b"://", b"password=", b":  ", b"query argument")
 # The web server calls this an error. It is how a stream drops a client that does not read.
 _CUT_SHORT = "ASGI callable returned without completing response."
+
+
+@cached(TTLCache(maxsize=100, ttl=60))
+def warn_seldom(event: str, *, reason: str) -> None:
+    """For a trouble that every request may meet: the same line is logged once a minute."""
+    log.warning(event, reason=reason)
 
 
 class _LibraryLines(logging.Handler):

@@ -34,7 +34,7 @@ class Monitor:
         self._fresh_until = 0.0
 
     async def run(self) -> None:
-        await repeat("database watch", self._database.watch.answers, _WATCH_SECONDS)
+        await repeat("database watch", self._database.watch.trouble, _WATCH_SECONDS)
 
     async def exposition(self) -> bytes:
         """Every metric as text. Those that need Postgres are left out while it is away."""
@@ -42,7 +42,7 @@ class Monitor:
 
     def collect(self) -> Iterator[Metric]:
         yield from self._gauges
-        yield _up("redis", "Redis", self._bus.connected)
+        yield _up("redis", "Redis", self._bus.working)
 
     async def _scrape(self, askers: list[None]) -> list[bytes]:
         if time.monotonic() >= self._fresh_until:

@@ -3,9 +3,10 @@
 import asyncio
 from collections.abc import Sequence
 
-from redis.exceptions import RedisError
+from redis.exceptions import RedisError, ResponseError
 
 from podium.services.runtime.bus import Bus
+from podium.services.runtime.logs import warn_seldom
 
 _PATIENCE_SECONDS = 0.5
 _RETRY_SECONDS = 0.5
@@ -20,7 +21,7 @@ class QuickRedis:
 
     @property
     def answering(self) -> bool:
-        return self._bus.connected and self._probe is None
+        return self._bus.working and self._probe is None
 
     async def run(self, script: str, arguments: Sequence[str | int]) -> list[int] | None:
         """The numbers that a Lua script returns; None if Redis is away."""
@@ -35,7 +36,9 @@ class QuickRedis:
         try:
             async with asyncio.timeout(_PATIENCE_SECONDS):
                 numbers: list[int] = await self._bus.redis.eval(script, 0, *arguments)
-        except (RedisError, OSError):
+        except (RedisError, OSError) as error:
+            if isinstance(error, ResponseError):
+                warn_seldom("redis.refused", reason=str(error))
             return None
         return numbers
 

@@ -10,7 +10,7 @@ from podium.services.runtime.database import open_database, patient_connection
 
 async def test_a_full_pool_is_overload_and_not_an_outage(service):
     async with open_database(service.database_url, 4) as database, AsyncExitStack() as held:
-        held.callback(asyncio.create_task(repeat("watch", database.watch.answers, 0.05)).cancel)
+        held.callback(asyncio.create_task(repeat("watch", database.watch.trouble, 0.05)).cancel)
         for _ in range(4):
             await held.enter_async_context(database.connection())
         with pytest.raises(Unavailable) as refusal:
