@@ -16,6 +16,7 @@ PARTS = (
     "primary",
     "depth",
     "replay",
+    "history",
     "audit",
     "push",
     "idle",

@@ -1,9 +1,11 @@
 """Public: the verifier behind `podium verify`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from os import PathLike
 from pathlib import Path
 
+from podium.client import exports
+from podium.client.bulk import Lines
 from podium.client.exports import MAX_EXPORT_BYTES
 from podium.client.files import read_json
 from podium.domain.audit import Report, Unreadable, verify_export
@@ -13,13 +15,21 @@ from podium.domain.refusals import Refusal
 from podium.domain.registry import Registry
 from podium.system.installed import installed_games
 
-__all__ = ["Report", "Unreadable", "read_export", "verify"]
+__all__ = ["Report", "Unreadable", "read_export", "read_exports", "verify"]
 
 
 def read_export(path: str | PathLike[str]) -> object:
     """A file's JSON, read as strictly as `podium verify` reads it. Raises `Unreadable`."""
     try:
-        return read_json(Path(path), MAX_EXPORT_BYTES)
+        return Lines(MAX_EXPORT_BYTES).export_in(read_json(Path(path), MAX_EXPORT_BYTES))
+    except Refusal as refusal:
+        raise Unreadable(refusal.detail) from refusal
+
+
+def read_exports(path: str | PathLike[str]) -> Iterator[object]:
+    """Each whole export in a saved reply of `/v1/export/matches`. Raises `Unreadable`."""
+    try:
+        yield from exports.read_exports(str(Path(path).absolute()))
     except Refusal as refusal:
         raise Unreadable(refusal.detail) from refusal
 

@@ -1,73 +1,167 @@
-"""Fills a database with real, short, rated Florence matches, without going through the API."""
+"""Reading a long match's past, events and export, and what that costs those who play."""
 
+import asyncio
+import gzip
 import random
-import secrets
+import socket
+import time
 
 import asyncpg
+import httpx
+import uvloop
 
-from podium.domain.ledger.entry import ENGINE
+from benchmarks.suite.filling import row_of
+from benchmarks.suite.racers import Race
+from benchmarks.suite.rig import median_ms, resident_kb, show
+from benchmarks.suite.wire import Wire
 from podium.domain.matches import commands as c
-from podium.domain.matches import referee
-from podium.domain.matches.game import Entrant
-from podium.domain.matches.seats import MySeat, OpenSeat
-from podium.services.clock import new_id, stamp
+from podium.domain.matches.referee import MAX_ENTRIES
+from podium.domain.matches.seats import BotSeat, MySeat, OpenSeat
+from podium.domain.matches.table import CREATOR, Table
 from podium.services.runtime.database import migrate
 from podium.system.installed import installed_games, seeded_box
 
-ENTRIES_IN_A_MATCH = 20
-_MATCHES_IN_A_COPY = 500
+READS = 200
+LOOPING = 6
+ROUNDS = 3
+ROUND_SECONDS = 1
+AUDITED_RACES = 30
 
 
-async def fill(url, entries):
-    """One match for each two players. Returns the ids of the players and of the matches."""
+def run(rig):
+    race, longest = play_race(seed=1), play_race(seed=2, waiting_entries=MAX_ENTRIES - 2000)
+    with rig.service() as service:
+        uvloop.run(store(service.database_url, [race, longest]))
+        node = service.start_node()
+        for table in (race, longest):
+            uvloop.run(past_against_present(node.port, table.match))
+        uvloop.run(play_beside_readers(node.port, race.match))
+        caching(node, race.match)
+        for table, connections in ((race, 1500), (longest, 60)):
+            node.stop()
+            node.start()
+            unread_exports(node, table.match, connections)
+    with rig.service() as service:
+        races = [play_race(seed, laps=4) for seed in range(AUDITED_RACES)]
+        uvloop.run(store(service.database_url, races))
+        audit_on_cores(service, sum(len(table.steps) for table in races))
+
+
+def play_race(seed, laps=5, waiting_entries=0):
+    """Twelve cars. No race lasts for 20,000 entries, so a long match first waits for a player."""
+    box = seeded_box(installed_games().newest["cfr"], {"laps": laps, "track": "spa"})
+    table = Table(box, [MySeat(), OpenSeat(), *[BotSeat()] * 10], seed)
+    for number in range(waiting_entries):
+        table.submit(CREATOR, c.Stir(entropy=f"{number:064}"))
+    table.submit("guest", c.Join(1))
+    table.play_out()
+    return table
+
+
+async def store(url, tables):
     await migrate(url)
-    box, luck = seeded_box(installed_games().newest["florence"]), random.Random(1)
-    players = [new_id() for _ in range(2 * entries // ENTRIES_IN_A_MATCH)]
-    matches, rows, position = [], [], 0
     connection = await asyncpg.connect(url)
+    players = [(name, name, name) for name in (CREATOR, "guest")]
     await connection.copy_records_to_table(
-        "players", columns=("id", "name", "name_key"), records=[(p, p, p) for p in players]
+        "players", columns=("id", "name", "name_key"), records=players
     )
-    for host, guest in zip(players[::2], players[1::2], strict=True):
-        for step in _match(box, host, guest, luck):
-            position += 1
-            sealed, seed = step.sealed, step.match.seed if step.entry.seq == 1 else None
-            milestone = any(type(event) in c.MATCH_EVENT_TYPES for event in step.entry.events)
-            digest, body = bytes.fromhex(sealed.hash), sealed.body.decode()
-            rows.append((position, sealed.stream, sealed.seq, digest, body, seed, milestone))
-        matches.append(step.match.id)
-        if len(matches) % _MATCHES_IN_A_COPY == 0 or guest == players[-1]:
-            await connection.copy_records_to_table("entries", records=rows)
-            rows = []
+    steps = [step for table in tables for step in table.steps]
+    rows = [row_of(step, position) for position, step in enumerate(steps, 1)]
+    await connection.copy_records_to_table("entries", records=rows)
+    await connection.execute("analyze")
     await connection.close()
-    return players, matches
 
 
-def _match(box, host, guest, luck):
-    edition = box.edition
-    create = c.Create(
-        game=edition.id,
-        rules=edition.rules,
-        options=box.options,
-        content=box.digests,
-        seats=(MySeat(), OpenSeat()),
-        rated=True,
-        clock=c.Clock(c.DAY_SECONDS),
+async def past_against_present(port, match):
+    wire, path, last = await Wire.open(port), f"/v1/matches/{match.id}", match.head.seq
+
+    async def timed(query=""):
+        started = time.perf_counter()
+        await wire.ask(path + query)
+        return time.perf_counter() - started
+
+    show(f"{last:,} entries: the node's first read", await timed() * 1000, "ms")
+    moments = random.Random(0).sample(range(last - 1000, last), READS)
+    present, past = zip(*[(await timed(), await timed(f"?at={n}")) for n in moments], strict=True)
+    show("  median read of the present", median_ms(present), "ms")
+    show(
+        "  ?at= among the last 1,000 entries, against it", median_ms(past) / median_ms(present), "x"
     )
-    seed = secrets.token_bytes(32)
-    steps = [referee.open_match(new_id(), edition, box.content, seed, host, create, stamp())]
+    wire.close()
 
-    def take(actor, command):
-        steps.append(referee.execute(steps[-1].match, actor, command, stamp()))
-        return steps[-1].match
 
-    match = take(guest, c.Join(1))
-    match = take(ENGINE, referee.start_command(match, [Entrant(), Entrant()]))
-    while len(steps) < ENTRIES_IN_A_MATCH - 1 and not match.over:
-        [seat] = match.decisions
-        action = luck.choice(edition.game.legal_actions(match.state, seat))
-        match = take(match.players[seat], c.Act(seat, action))
-    if not match.over:
-        seat = luck.randrange(2)
-        take(match.players[seat], c.Resign(seat))
-    return steps
+async def play_beside_readers(port, match):
+    """One race is played without a pause. Rounds alternate, as a machine's speed drifts."""
+    race = await Race.between_newcomers(port)
+    await race.start(laps=5)
+    reads = (f"?at={match.head.seq - 2}", "/events", "/export")
+    latencies, rates = {read: [] for read in (None, *reads)}, {}
+
+    async def keep_reading(read, until):
+        wire, replies = await Wire.open(port), 0
+        while time.perf_counter() < until:
+            await (wire.ask(f"/v1/matches/{match.id}{read}") if read else asyncio.sleep(0.1))
+            replies += 1
+        wire.close()
+        return replies
+
+    for _ in range(ROUNDS):
+        for read, measured in latencies.items():
+            started = time.perf_counter()
+            until = started + ROUND_SECONDS
+            readers = asyncio.gather(*[keep_reading(read, until) for _ in range(LOOPING)])
+            while not readers.done():
+                measured.append(await race.act_or_start_again(laps=5))
+            rates[read] = sum(readers.result()) / (time.perf_counter() - started)
+    race.close()
+    alone = median_ms(latencies[None])
+    show("median action, alone", alone, "ms")
+    for read in reads:
+        label = f"  with {LOOPING} connections on {read} ({rates[read]:.0f} replies/s)"
+        show(label, median_ms(latencies[read]) / alone, "x")
+
+
+def caching(node, match):
+    for part in ("events", "export"):
+        url = f"{node.url}/v1/matches/{match.id}/{part}"
+        with httpx.stream(
+            "GET", url, headers={"accept-encoding": "gzip"}, trust_env=False
+        ) as reply:
+            packed = b"".join(reply.iter_raw())
+        again = httpx.get(url, headers={"if-none-match": reply.headers["etag"]}, trust_env=False)
+        label = f"/{part} ({reply.headers['cache-control']}; then {again.status_code}), gzipped"
+        show(label, 100 * len(packed) / len(gzip.decompress(packed)), "%")
+
+
+def unread_exports(node, match, count):
+    """Each connection reads the status line and no more, so every one has a reply under way."""
+    path = f"/v1/matches/{match.id}/export"
+    node.client().get(path).raise_for_status()
+    before, connections = resident_kb(node), []
+    for _ in range(count):
+        connection = socket.socket()
+        connection.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+        connection.connect(("127.0.0.1", node.port))
+        connection.sendall(f"GET {path} HTTP/1.1\r\nHost: podium\r\n\r\n".encode())
+        assert connection.recv(12) == b"HTTP/1.1 200"
+        connections.append(connection)
+    # This reply shares their turns, so by its end they have all sent what the kernel takes.
+    node.client().get(path, timeout=60).raise_for_status()
+    label = f"memory for {count:,} unread exports of {match.head.seq:,} entries"
+    show(label, (resident_kb(node) - before) / 1024, "MB more")
+    for connection in connections:
+        connection.close()
+
+
+def audit_on_cores(service, entries):
+    node, seconds, reports = service.start_node(), [], set()
+    node.client().get("/v1/export/matches", params={"game": "florence"})
+    for cores in (["--cores", 1], []):
+        started = time.perf_counter()
+        audit = service.podium("verify", "--all", node.url, "--json", *cores)
+        seconds.append(time.perf_counter() - started)
+        assert audit.returncode == 0, audit.stdout + audit.stderr
+        reports.add(audit.stdout)
+    assert len(reports) == 1
+    show(f"verify --all of {entries:,} entries on one core", seconds[0], "s")
+    show("  on all cores, with the same report", seconds[1], "s")

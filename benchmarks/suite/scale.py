@@ -6,7 +6,7 @@ import time
 import msgspec
 import uvloop
 
-from benchmarks.suite.history import fill
+from benchmarks.suite.filling import fill
 from benchmarks.suite.racers import Race
 from benchmarks.suite.rig import median_ms, show
 from benchmarks.suite.wire import Wire

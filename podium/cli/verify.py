@@ -10,6 +10,7 @@ import msgspec
 
 from podium.cli._report import print_report
 from podium.cli._terminal import CannotRead, printable
+from podium.cli._verify_each import verify_each
 from podium.client.exports import read_export
 from podium.client.files import as_utf8, read_bytes
 from podium.domain.audit import Receipt, verify_export
@@ -78,6 +79,7 @@ def _receipts(
     type=click.IntRange(1, MAX_CORES),
     help="With --all: replay matches on this many cores. The default is all of them.",
 )
+@click.option("--each", is_flag=True, help="The file is a bulk export: check every line of it.")
 def command(
     source: str,
     as_json: bool,
@@ -86,6 +88,7 @@ def command(
     whole_server: bool,
     state_dir: Path | None,
     cores: int | None,
+    each: bool,
 ) -> None:
     """Check an exported match, collection or championship, taking no server's word for it.
 
@@ -95,6 +98,8 @@ def command(
     """
     if whole_server and receipts:
         raise click.UsageError("A receipt is for one match, so it cannot go with --all.")
+    if each and (whole_server or receipts):
+        raise click.UsageError("--each goes with neither --all nor --receipt.")
     collect_garbage_less_often()
     if whole_server:
         # Loading an HTTP client takes longer than checking most files.
@@ -105,6 +110,9 @@ def command(
         return
     if state_dir or cores:
         raise click.UsageError(f"{'--state-dir' if state_dir else '--cores'} is for --all.")
+    if each:
+        verify_each(source, key, as_json)
+        return
     try:
         report = verify_export(read_export(source), installed_games(), key, receipts)
     except Refusal as refusal:

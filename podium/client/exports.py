@@ -2,10 +2,11 @@
 
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+from podium.client.bulk import Lines, exports_in
 from podium.client.files import parse_json, read_json
 from podium.domain.audit.files import read_outline
 from podium.domain.championships.state import championship_stream
@@ -30,8 +31,25 @@ _STREAMS: dict[str, Callable[[str], str]] = {
 }
 
 
+def read_exports(source: str) -> Iterator[Any]:
+    """Each export of a bulk export, from a file or from `-` for standard input."""
+    if _URL.match(source):
+        raise Malformed(
+            "Save the bulk export first, or pipe it in: curl URL | podium verify --each -"
+        )
+    try:
+        with open(0 if source == "-" else source, "rb", closefd=source != "-") as file:
+            yield from exports_in(file, MAX_EXPORT_BYTES)
+    except OSError as error:
+        raise Malformed(f"Cannot read {source}: {error.strerror}.") from error
+
+
 def read_export(source: str) -> Any:
     """The source is a file, `-` for standard input, or the URL of an export or of its subject."""
+    return Lines(MAX_EXPORT_BYTES).export_in(_read_document(source))
+
+
+def _read_document(source: str) -> Any:
     if source == "-":
         return parse_json(sys.stdin.buffer.read(MAX_EXPORT_BYTES + 1), MAX_EXPORT_BYTES)
     if not _URL.match(source):

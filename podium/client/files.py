@@ -60,7 +60,9 @@ def parse_json(data: bytes, max_bytes: int) -> Any:
         raise Malformed("The file is not text in UTF-8, UTF-16 or UTF-32.") from error
     except msgspec.DecodeError as error:
         why = _BYTE.sub(lambda found: _line_and_column(data[: int(found[1])]), str(error))
-        raise Malformed(f"The file is not JSON: {why}.") from error
+        bulk = "trailing" in why and data.startswith(b'{"format":"podium-match')
+        hint = " Give a bulk export to `podium verify --each`." if bulk else ""
+        raise Malformed(f"The file is not JSON: {why}.{hint}") from error
     # Parsers disagree on which of two equal keys counts. Ours drops one, and with it a string.
     if _without_escapes(msgspec.json.encode(document)).count(b'"') != punctuation.count(b'"'):
         json.loads(data, object_pairs_hook=_refuse_repeated_keys, parse_int=str)

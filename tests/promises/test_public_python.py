@@ -70,6 +70,7 @@ PROMISED = {
         " championship=",
         "Unreadable": None,
         "read_export": "path",
+        "read_exports": "path",
         "verify": "export * key= receipts= games=",
     },
 }

@@ -5,6 +5,7 @@ import pytest
 from tests.support import championships as cups
 from tests.support.clients import BOT, ME, invite, ok, refused
 from tests.support.lobby import enter, outcome, started, told
+from tests.support.public_log import finished
 from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.slow
@@ -38,6 +39,14 @@ def test_a_node_that_lacks_a_game_answers_503_and_spoils_nothing(knowing, ignora
         last = next(messages)
     with ada.listen("/v1/me/stream", params={"after": last.id}) as messages:
         assert told(messages) == ("closed", match["id"])
+
+
+def test_a_match_is_exported_without_its_rules(knowing, ignorant):
+    ada, bea = knowing.register(), knowing.register()
+    path = f"/v1/matches/{finished(ada, bea)['id']}/export"
+    export = ok(ada.get(path))
+    assert ok(ada.via(ignorant).get(path)) == export
+    assert ok(ada.via(ignorant).get("/v1/export/matches")) == export
 
 
 def test_terms_with_a_newer_rules_option_are_left_to_a_newer_node(service, knowing):

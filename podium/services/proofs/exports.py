@@ -161,12 +161,12 @@ class Exports:
 
     def _grants_in(self, created: MatchCreated, started: MatchStarted) -> Iterable[GrantRef]:
         if (edition := self._registry.find(created.game, created.rules)) is None:
-            return _cited_grants(started.facts)
+            return cited_grants(started.facts)
         pools = edition.pools(msgspec.convert(started.facts, edition.schemas.facts))
         return [grant for pool in pools for grant in pool.grants]
 
 
-def _cited_grants(facts: object) -> Iterator[GrantRef]:
+def cited_grants(facts: object) -> Iterator[GrantRef]:
     """Without a game's rules, the grants behind its pools are known by their shape."""
     match facts:
         case {"stream": str(stream), "seq": int(seq), "hash": str(entry_hash)}:
@@ -174,7 +174,7 @@ def _cited_grants(facts: object) -> Iterator[GrantRef]:
                 yield GrantRef(stream, seq, entry_hash)
         case dict() | list():
             for part in facts.values() if isinstance(facts, dict) else facts:
-                yield from _cited_grants(part)
+                yield from cited_grants(part)
 
 
 def _events(entry: Sealed, kind: type[Event]) -> list[Event]:
