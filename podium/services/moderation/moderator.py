@@ -17,6 +17,7 @@ from podium.services.accounts.bans import add_ban, lift_ban
 from podium.services.accounts.players import Players, Profile, lock_player, rename_player
 from podium.services.accounts.reset_codes import issue_code
 from podium.services.collecting import pending_store
+from podium.services.lobby.join_codes import PRIVATE_IDS
 from podium.services.moderation.notes import Note, add_note, notes_on
 from podium.services.moderation.rulings import in_force, rule
 from podium.services.runtime.database import Database
@@ -71,7 +72,9 @@ class Moderator:
                 on_charts=player not in ruled.off_charts,
                 grants=last_grant.seq if last_grant else 0,
                 revoked=ruled.revoked.get(player, 0),
-                matches=await match_list.find(connection, wanted, None, _RECENT_MATCHES),
+                matches=await match_list.find(
+                    connection, wanted, None, _RECENT_MATCHES, PRIVATE_IDS
+                ),
                 voided=ruled.voided,
                 notes=await notes_on(connection, player),
             )
