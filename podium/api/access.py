@@ -8,11 +8,12 @@ from litestar.handlers import BaseRouteHandler
 
 from podium.api.parsing import bearer_token
 from podium.domain.refusals import Forbidden
+from podium.domain.replies.accounts import Scope
 from podium.services.accounts.bans import banned
 from podium.services.accounts.limits import Limits
 from podium.services.accounts.rates import network_of
 from podium.services.accounts.tickets import Tickets
-from podium.services.accounts.tokens import Caller, Scope, Tokens
+from podium.services.accounts.tokens import Caller, Tokens
 from podium.services.refusals import Unauthorized
 
 

@@ -9,7 +9,7 @@ from msgspec.structs import astuple
 
 from podium.domain.matches.chart import NEWCOMER, Finish, Tally, tallies_after
 from podium.domain.records import Record
-from podium.domain.shapes import Instant
+from podium.domain.replies.results import RatingChange
 from podium.projections.projection import Connection
 
 _NO_LIMIT = 2**62
@@ -25,19 +25,6 @@ class Counted(NamedTuple):
     match: str
     finished_at: str
     finish: Finish
-
-
-class RatingChange(Record, frozen=True):
-    """What a match did to a player's row: the `points` that it added, and the `rating` after it."""
-
-    match: str
-    game: str
-    finished_at: Instant
-    place: int
-    points: int
-    rating: int
-    change: int
-    position: int
 
 
 async def changes_of(

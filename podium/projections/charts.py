@@ -7,12 +7,10 @@ import asyncpg
 from msgspec.structs import astuple
 
 from podium.domain.matches.chart import NEWCOMER, Sort, Tally
-from podium.domain.records import Record
+from podium.domain.replies.results import ChartRow, Key
 from podium.projections import chart_counts
 from podium.projections.projection import Connection
 
-# A key is a place in a chart's order: a figure, and a player who has it.
-Key = tuple[int, str]
 # Names are not in the ledger, so the caller says how to find those of some players.
 NamesOf = Callable[[Connection, Iterable[str]], Awaitable[Mapping[str, str]]]
 
@@ -23,27 +21,6 @@ _SHOWN = (
     " and not exists (select from chart_absentees a where a.player = r.player)"
 )
 _SELECT = f"select player, points, wins, matches, rating, provisional {_SHOWN}"
-
-
-class ChartRow(Record, frozen=True):
-    """A player's row in a chart. `podiums` is the path that lists the matches behind it.
-
-    `name` is null for a player who has erased their account. A row is `provisional` until the
-    player has met five different rivals.
-    """
-
-    rank: int
-    player: str
-    name: str | None
-    points: int
-    wins: int
-    matches: int
-    rating: int
-    podiums: str
-    provisional: bool
-
-    def key(self, sort: Sort) -> Key:
-        return (self.points if sort == "points" else self.rating, self.player)
 
 
 def snapshot(connection: Connection) -> AbstractAsyncContextManager[object]:

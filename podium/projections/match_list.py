@@ -9,6 +9,7 @@ from podium.domain.matches import commands as c
 from podium.domain.matches.chart import is_charted
 from podium.domain.matches.seats import InviteSeat, is_automatic
 from podium.domain.records import Record
+from podium.domain.replies.results import PodiumPlace
 from podium.projections.projection import Connection, Projection, Recorded
 
 _NO_LIMIT = 2**62
@@ -44,20 +45,6 @@ class MatchFilter(Record, frozen=True):
     status: c.Status | None = None
     joinable: bool | None = None
     creator: str | None = None
-
-
-class PodiumPlace(Record, frozen=True):
-    """A player's place in a finished match. `hash` is of the entry that ended it."""
-
-    match: str
-    game: str
-    rated: bool
-    charted: bool
-    place: int
-    score: int
-    finished_at: str
-    hash: str
-    position: int
 
 
 class Ending(Record, frozen=True):

@@ -7,10 +7,9 @@ import msgspec
 from podium.domain.matches.chart import Sort
 from podium.domain.matches.seats import Id
 from podium.domain.refusals import NotFound
+from podium.domain.replies.results import ChartRow, RatingChange
 from podium.domain.shapes import Page
 from podium.projections import chart_history, chart_keeping, charts
-from podium.projections.chart_history import RatingChange
-from podium.projections.charts import ChartRow
 from podium.services.accounts.players import names_of
 from podium.services.cursors import key_in, page_of, position_in
 from podium.services.runtime.database import Database

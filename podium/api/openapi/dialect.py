@@ -7,7 +7,7 @@ from podium.api.openapi.references import nodes, ref
 from podium.domain.matches.commands import Status
 from podium.domain.matches.seats import BotLevel
 from podium.domain.records import JsonObject
-from podium.services.accounts.tokens import Scope
+from podium.domain.replies.accounts import Scope
 
 # Named, so that a generated client has one type for each instead of one for each use.
 ENUMS: JsonObject = {

@@ -11,12 +11,13 @@ from podium.api.parsing import PageQuery, bearer_token
 from podium.api.requests import ApiRequest, Params, Part
 from podium.api.routes.players import Name, Password
 from podium.domain.records import Record
+from podium.domain.replies.accounts import IssuedToken, ListedToken, Scope, SignedIn
 from podium.domain.shapes import Page
-from podium.services.accounts.accounts import Accounts, IssuedToken
+from podium.services.accounts.accounts import Accounts
 from podium.services.accounts.passwords import MAX_PASSWORD_LENGTH
-from podium.services.accounts.sign_in import SignedIn, SignIn
+from podium.services.accounts.sign_in import SignIn
 from podium.services.accounts.tickets import StreamTicket, Tickets
-from podium.services.accounts.tokens import ALL_SCOPES, ListedToken, Scope, Tokens
+from podium.services.accounts.tokens import ALL_SCOPES, Tokens
 from podium.services.cursors import key_in, page_of
 
 Scopes = Annotated[tuple[Scope, ...], Meta(min_length=1, max_length=len(ALL_SCOPES))]

@@ -6,8 +6,9 @@ from litestar.params import FromPath
 from podium.api.access import Needs
 from podium.api.parsing import PageQuery
 from podium.api.requests import ApiRequest, Params, Part
+from podium.domain.replies.lobby import BlockedPlayer
 from podium.domain.shapes import Page
-from podium.services.lobby.blocks import BlockedPlayer, Blocks
+from podium.services.lobby.blocks import Blocks
 
 BLOCK = "/v1/me/blocks/{player_id:str}"
 

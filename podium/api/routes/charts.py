@@ -13,8 +13,8 @@ from podium.api.routes.games import hosted
 from podium.domain.matches.chart import Sort
 from podium.domain.matches.seats import Id
 from podium.domain.registry import Registry
+from podium.domain.replies.results import ChartRow
 from podium.domain.shapes import Page
-from podium.projections.charts import ChartRow
 from podium.services.charts import Charts
 from podium.services.storage.follower import Follower
 

@@ -1,11 +1,9 @@
 """What the moves that are open to a seat would mean."""
 
 from collections.abc import Sequence
-from typing import Annotated
 
 from litestar import Response, Router, get
 from litestar.params import FromPath
-from msgspec import Meta
 
 from podium.api.access import VIEWER
 from podium.api.replies import with_etag
@@ -14,18 +12,9 @@ from podium.api.routes.replays import MatchQuery
 from podium.domain.matches.chance import SeededChance
 from podium.domain.matches.choices import choices
 from podium.domain.matches.game import ExplainedAction, Turn
-from podium.domain.records import Record
+from podium.domain.replies.matches import MatchChoices
 from podium.services.matches.match_reader import MatchReader
 from podium.services.matches.match_store import MatchStore
-
-
-class MatchChoices(Record, frozen=True):
-    """Your `legal_actions` after entry `seq`, in their order. Empty unless you are to act."""
-
-    game: str
-    seq: int
-    decision: Annotated[str | None, Meta(description="Send it with the action that you choose.")]
-    items: Sequence[ExplainedAction]
 
 
 @get("/v1/matches/{match_id:str}/choices", guards=[VIEWER], also=[304, 409])

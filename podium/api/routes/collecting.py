@@ -12,11 +12,17 @@ from podium.api.replies import with_etag
 from podium.api.requests import ApiRequest, Params, Part
 from podium.domain.games.florence.cards import MAX_CARDS
 from podium.domain.records import Record
+from podium.domain.replies.collecting import (
+    CheckedIn,
+    OwnedCard,
+    PendingCard,
+    PublishedCards,
+    SiteMap,
+)
 from podium.domain.shapes import Page
-from podium.services.collecting.card_sets import DEFAULT_SET, CardSets, OwnedCard, SetId, SiteMap
-from podium.services.collecting.check_ins import CheckedIn, CheckIns, NewCheckIn
-from podium.services.collecting.pending_cards import PendingCards, PublishedCards
-from podium.services.collecting.pending_store import PendingCard
+from podium.services.collecting.card_sets import DEFAULT_SET, CardSets, SetId
+from podium.services.collecting.check_ins import CheckIns, NewCheckIn
+from podium.services.collecting.pending_cards import PendingCards
 from podium.services.cursors import cursor_for, position_in
 
 Card = TypeVar("Card")

@@ -10,27 +10,13 @@ from podium.api.parsing import PageQuery
 from podium.api.replies import with_etag
 from podium.api.requests import ApiRequest, Params, Part
 from podium.domain.matches.game import HISTORICAL, Edition
-from podium.domain.records import JsonObject, Record
+from podium.domain.records import JsonObject
 from podium.domain.refusals import NotFound
 from podium.domain.registry import Registry
+from podium.domain.replies.games import GameInfo
 from podium.domain.shapes import Page
 from podium.services.cursors import cursor_for, position_in
-from podium.services.storage.content_store import ContentRef, ContentStore
-
-
-class GameInfo(Record, frozen=True):
-    """`options` is a JSON Schema, and `bots` lists the levels that a bot seat can have."""
-
-    id: str
-    name: str
-    summary: str
-    rules: int
-    min_seats: int
-    max_seats: int
-    bots: list[str]
-    historical_seats: bool
-    options: JsonObject
-    content: list[ContentRef]
+from podium.services.storage.content_store import ContentStore
 
 
 @get("/v1/games")

@@ -7,12 +7,13 @@ from podium.api.access import Needs
 from podium.api.parsing import PageQuery
 from podium.api.requests import ApiRequest, Params, Part
 from podium.api.routes.matches import MATCH, OptionalEntropy
+from podium.domain.replies.lobby import QueueEntry
+from podium.domain.replies.matches import MatchView
 from podium.domain.shapes import Page
 from podium.services.lobby.matchmaking import Matchmaking
-from podium.services.lobby.queue_entries import NewQueueEntry, QueueEntry
+from podium.services.lobby.queue_entries import NewQueueEntry
 from podium.services.lobby.rematches import Rematches
 from podium.services.matches.match_reader import MatchReader
-from podium.services.matches.match_views import MatchView
 
 
 @post("/v1/queue", guards=[Needs("play")], also=[409])

@@ -16,12 +16,12 @@ from podium.domain.matches.commands import Command, Status
 from podium.domain.matches.match import Match
 from podium.domain.matches.seats import Id
 from podium.domain.records import Record
+from podium.domain.replies.matches import MatchSummary, MatchView
 from podium.domain.shapes import Entropy, Page, PostedAction
 from podium.projections.match_list import MatchFilter
 from podium.services.lobby.join_codes import JoinCode
 from podium.services.matches import match_plans as plans
 from podium.services.matches.match_reader import MatchReader
-from podium.services.matches.match_views import MatchSummary, MatchView
 from podium.services.matches.match_writer import MatchWriter, NewMatch
 from podium.services.storage.follower import Follower
 from podium.services.storage.idempotency import IdempotencyKey

@@ -12,13 +12,14 @@ from podium.api.parsing import PageQuery
 from podium.api.requests import ApiRequest, Params, Part
 from podium.domain.matches.seats import Id
 from podium.domain.records import Record
+from podium.domain.replies.accounts import Player, Profile, Registration
+from podium.domain.replies.results import PodiumPlace
 from podium.domain.shapes import Page
-from podium.projections.match_list import PodiumPlace
 from podium.services.accounts.erasure import Erasure
 from podium.services.accounts.names import MAX_NAME_LENGTH
 from podium.services.accounts.passwords import MAX_PASSWORD_LENGTH, MIN_PASSWORD_LENGTH
-from podium.services.accounts.players import Player, Players, Profile
-from podium.services.accounts.sign_in import Registration, SignIn
+from podium.services.accounts.players import Players
+from podium.services.accounts.sign_in import SignIn
 from podium.services.matches.match_reader import MatchReader
 from podium.services.storage.follower import Follower
 

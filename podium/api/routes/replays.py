@@ -12,10 +12,10 @@ from podium.api.long_replies import unless_held
 from podium.api.parsing import PageQuery, Query
 from podium.api.replies import Reply, with_etag
 from podium.api.requests import ApiRequest, Params, Part
+from podium.domain.replies.matches import EntryView, MatchView
 from podium.domain.shapes import Page
 from podium.services.cursors import position_in
 from podium.services.matches.match_reader import MatchReader
-from podium.services.matches.match_views import EntryView, MatchView
 from podium.services.push.presence import Presence
 from podium.services.runtime.pace import Pace
 from podium.services.storage.ledger import LAST_SEQ

@@ -7,9 +7,10 @@ from msgspec import Meta
 
 from podium.api.parsing import PageQuery
 from podium.api.requests import Params, Part
+from podium.domain.replies.results import ShownRuling
 from podium.domain.shapes import Page
 from podium.services.cursors import page_of, position_in
-from podium.services.moderation.ruling_reader import RulingReader, ShownRuling
+from podium.services.moderation.ruling_reader import RulingReader
 from podium.services.storage.ledger import LAST_SEQ
 
 

@@ -18,16 +18,15 @@ from podium.api.routes.replays import BorrowedSeat, Seq, WithText
 from podium.api.sse import EVENT_STREAM, EventStream, message
 from podium.domain.matches.seats import Id
 from podium.domain.refusals import Malformed
+from podium.domain.replies.matches import Update
+from podium.domain.replies.notices import MatchNotice, ResultNotice
 from podium.services.cursors import Position
 from podium.services.matches.match_store import MatchStore
-from podium.services.matches.match_views import Update
 from podium.services.matches.match_writer import MatchWriter
 from podium.services.push.feeds import Feeds
-from podium.services.push.inbox import MatchNotice
 from podium.services.push.listeners import Listeners
 from podium.services.push.news import News
 from podium.services.push.presence import Presence
-from podium.services.push.results import ResultNotice
 from podium.services.push.watching import Push, Watch, pushes
 from podium.services.refusals import Unauthorized
 from podium.services.storage.ledger import Ledger

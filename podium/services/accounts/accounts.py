@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from podium.domain.refusals import Forbidden, NotFound
+from podium.domain.replies.accounts import IssuedToken, Scope, TokenFacts
 from podium.projections.projection import Connection
 from podium.services.accounts.erasure import Erasure
 from podium.services.accounts.minting import from_token, mint, only_for
@@ -15,8 +16,6 @@ from podium.services.accounts.tokens import (
     REVOKED,
     TOKEN_PREFIX,
     Caller,
-    Scope,
-    TokenFacts,
     Tokens,
     store_token,
     token_ids,
@@ -26,12 +25,6 @@ from podium.services.refusals import TooMany
 from podium.services.runtime.bus import Bus
 from podium.services.runtime.database import Database
 from podium.services.storage.idempotency import IdempotencyKey
-
-
-class IssuedToken(TokenFacts, frozen=True):
-    """A new token. `token` is its secret, which no list will show."""
-
-    token: str
 
 
 class Accounts:

@@ -1,15 +1,15 @@
 """Players' profiles: the personal data that never enters the ledger."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import date, datetime
+from datetime import date
 from typing import NamedTuple
 
 import asyncpg
 from msgspec import UNSET, UnsetType
 
 from podium.domain.matches.bot_accounts import BOT_PREFIX
-from podium.domain.records import Record
 from podium.domain.refusals import Malformed, NotFound, NotNow
+from podium.domain.replies.accounts import Player, Profile
 from podium.projections.projection import Connection
 from podium.services.accounts.bans import is_banned
 from podium.services.accounts.names import as_typed, check_name, is_reserved, likenesses, name_key
@@ -23,23 +23,6 @@ _NAMES_AT_ONCE = 500
 _PUBLIC = f"id, name, created_at, starts_with(id, '{BOT_PREFIX}')"
 _CREDENTIALS = "id, name, password_hash"
 _PROFILE = f"{_PUBLIC}, birth_date, password_hash is not null, {is_banned('id')}"
-
-
-class Player(Record, frozen=True):
-    """What anyone may know of a player. `bot` is true for an account that a program plays."""
-
-    id: str
-    name: str
-    created_at: datetime
-    bot: bool
-
-
-class Profile(Player, frozen=True):
-    """The caller's own account."""
-
-    birth_date: date | None
-    has_password: bool
-    banned: bool
 
 
 class Credentials(NamedTuple):

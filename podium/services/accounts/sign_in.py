@@ -6,8 +6,8 @@ from functools import partial
 import msgspec
 
 from podium.domain.matches.bot_accounts import is_bot_account
-from podium.domain.records import Record
 from podium.domain.refusals import Forbidden, Malformed, NotNow
+from podium.domain.replies.accounts import Registration, Scope, SignedIn, TokenFacts
 from podium.projections.projection import Connection
 from podium.services.accounts.budgets import Budgets
 from podium.services.accounts.minting import mint, new_secret
@@ -27,8 +27,6 @@ from podium.services.accounts.tokens import (
     ALL_SCOPES,
     TOKEN_PREFIX,
     Caller,
-    Scope,
-    TokenFacts,
     make_room_for_a_token,
     revoke_all,
     secret_hash,
@@ -48,22 +46,6 @@ MIN_REGISTRATION_KEY = 32
 # An address gets this many times the password tries that one account gets.
 _ACCOUNTS_AT_AN_ADDRESS = 6
 _TIDY_SECONDS = 60
-
-
-class Registration(Record, frozen=True):
-    """A new account. The token is shown this once."""
-
-    id: str
-    name: str
-    token: str
-    bot: bool
-
-
-class SignedIn(Registration, frozen=True):
-    """The player, and a new token for them. The token is shown this once."""
-
-    token_id: str
-    scopes: list[Scope]
 
 
 class SignIn:

@@ -3,16 +3,10 @@
 from datetime import datetime, timedelta
 
 from podium.domain.records import Record
+from podium.domain.replies.accounts import Scope
 from podium.projections.projection import Connection
 from podium.services.accounts.minting import from_token, mint, only_for
-from podium.services.accounts.tokens import (
-    Caller,
-    Scope,
-    Tokens,
-    keep_token,
-    secret_hash,
-    unknown_token,
-)
+from podium.services.accounts.tokens import Caller, Tokens, keep_token, secret_hash, unknown_token
 from podium.services.clock import now
 from podium.services.refusals import Unauthorized
 from podium.services.runtime.background import repeat

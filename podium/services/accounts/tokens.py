@@ -3,9 +3,10 @@
 import hashlib
 from collections.abc import Collection
 from datetime import datetime
-from typing import Literal, get_args
+from typing import get_args
 
 from podium.domain.records import Record
+from podium.domain.replies.accounts import ListedToken, Scope, TokenFacts
 from podium.projections.projection import Connection
 from podium.services.accounts.bans import is_banned
 from podium.services.accounts.recent_names import COUNT_NAME_CHANGES, RecentNames
@@ -14,7 +15,6 @@ from podium.services.refusals import Unauthorized
 from podium.services.runtime.batcher import Batcher
 from podium.services.runtime.database import Database
 
-Scope = Literal["read", "play", "collect", "account"]
 ALL_SCOPES: tuple[Scope, ...] = get_args(Scope)
 TOKEN_PREFIX = "pod_"
 MAX_TOKENS = 100
@@ -29,19 +29,6 @@ class Caller(Record, frozen=True):
     # Only a caller who showed a ticket in place of the token has an expiry.
     expires_at: datetime | None = None
     banned: bool = False
-
-
-class TokenFacts(Record, frozen=True):
-    id: str
-    label: str | None
-    scopes: list[Scope]
-    created_at: datetime
-
-
-class ListedToken(TokenFacts, frozen=True):
-    """A token, without its secret. `current` marks the one that made this request."""
-
-    current: bool
 
 
 def secret_hash(secret: str) -> bytes:

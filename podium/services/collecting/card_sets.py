@@ -1,6 +1,6 @@
 """The card sets that players collect from, their maps, and what each player owns of them."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from msgspec import Meta
 
@@ -10,9 +10,14 @@ from podium.domain.games.florence.cards import CARDS, CardSet, FlorenceSite
 from podium.domain.games.florence.edition import EDITION as FLORENCE
 from podium.domain.ledger.entry import player_stream
 from podium.domain.matches.seats import Id
-from podium.domain.records import Record
 from podium.domain.registry import Registry
-from podium.domain.shapes import Instant
+from podium.domain.replies.collecting import (
+    OwnedCard,
+    SiteFeature,
+    SiteMap,
+    SitePoint,
+    SiteProperties,
+)
 from podium.services.accounts.players import Players
 from podium.services.storage.content_store import ContentStore
 from podium.services.storage.ledger import Ledger
@@ -20,60 +25,6 @@ from podium.services.storage.ledger import Ledger
 DEFAULT_SET = "florence"
 
 SetId = Annotated[Id, Meta(description="The id of a card set.")]
-
-
-class SitePoint(Record, frozen=True):
-    """`coordinates` is the longitude, then the latitude."""
-
-    type: Literal["Point"]
-    coordinates: Annotated[list[float], Meta(min_length=2, max_length=2)]
-
-
-class SiteProperties(Record, frozen=True):
-    """How near to come to a site, and the cards that it grants."""
-
-    id: str
-    name: str
-    radius_m: int
-    cards: tuple[str, ...]
-
-
-class SiteFeature(Record, frozen=True):
-    """A place to check in at, as a GeoJSON feature."""
-
-    type: Literal["Feature"]
-    id: str
-    geometry: SitePoint
-    properties: SiteProperties
-
-
-class SiteMap(Record, frozen=True):
-    """A GeoJSON FeatureCollection. Show `credit` with it; `content` is the card set's digest."""
-
-    type: Literal["FeatureCollection"]
-    set: str
-    name: str
-    content: str
-    credit: str
-    features: list[SiteFeature]
-
-
-class OwnedCard(Record, frozen=True):
-    """A card, and where it came from. `site`, `at`, `seq` and `hash` are null for a base card.
-
-    `content` is the digest of a version of the set that describes the card. `playable` is false
-    for a card that today's version no longer has. After a discreet check-in, `at` is when the card
-    was published.
-    """
-
-    card: str
-    source: Literal["base", "check_in"]
-    site: str | None
-    at: Instant | None
-    seq: int | None
-    hash: str | None
-    content: str
-    playable: bool
 
 
 class CardSets:

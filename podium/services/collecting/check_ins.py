@@ -14,7 +14,8 @@ from podium.domain.ledger.entry import player_stream
 from podium.domain.ledger.instants import instant
 from podium.domain.matches.seats import Id
 from podium.domain.records import Record
-from podium.domain.shapes import Entropy, Instant
+from podium.domain.replies.collecting import CheckedIn
+from podium.domain.shapes import Entropy
 from podium.services.accounts.players import lock_player
 from podium.services.clock import now, stamp
 from podium.services.collecting import pending_store
@@ -39,17 +40,6 @@ class NewCheckIn(Record, frozen=True):
         Annotated[bool, Meta(description="Keeps the visit's time out of the public record.")]
         | UnsetType
     ) = UNSET
-
-
-class CheckedIn(Record, frozen=True):
-    """`granted` has the ids of the new cards: none on a repeat visit.
-
-    `publish_at` is there if those cards are pending, and says when they enter the ledger.
-    """
-
-    granted: tuple[str, ...]
-    position: int
-    publish_at: Instant | UnsetType = UNSET
 
 
 class CheckIns:

@@ -4,26 +4,17 @@ from collections.abc import Sequence
 
 from podium.domain.collecting import collection
 from podium.domain.ledger.entry import ENGINE, player_stream
-from podium.domain.matches.export import GrantedCard
-from podium.domain.records import Record
+from podium.domain.replies.collecting import PendingCard, PublishedCards
 from podium.services.accounts.players import lock_player
 from podium.services.clock import now, stamp
 from podium.services.collecting import pending_store
 from podium.services.collecting.card_sets import CardSets
-from podium.services.collecting.pending_store import PendingCard
 from podium.services.runtime.background import repeat
 from podium.services.runtime.database import Database
 from podium.services.storage.idempotency import IdempotencyKey, at_most_once, stored_reply
 from podium.services.storage.ledger import Ledger, Pending, Write, read_entries
 
 _POLL_SECONDS = 5
-
-
-class PublishedCards(Record, frozen=True):
-    """The cards that entered the ledger: none if nothing was waiting."""
-
-    granted: tuple[GrantedCard, ...]
-    position: int
 
 
 class PendingCards:

@@ -5,23 +5,9 @@ from datetime import datetime
 
 from podium.domain.collecting.collection import CardsGranted
 from podium.domain.ledger.instants import instant
-from podium.domain.records import Record
-from podium.domain.shapes import Instant
+from podium.domain.replies.collecting import PendingCard
 from podium.projections.projection import Connection
 from podium.services.runtime.database import Database
-
-
-class PendingCard(Record, frozen=True):
-    """A card that only its owner can see. It enters the ledger in the batch at `publish_at`.
-
-    `content` is the digest of a version of the set that describes the card.
-    """
-
-    set: str
-    card: str
-    site: str
-    content: str
-    publish_at: Instant
 
 
 async def add(

@@ -3,8 +3,8 @@
 from contextlib import suppress
 
 from podium.domain.matches.seats import Id
-from podium.domain.records import Record
 from podium.domain.refusals import Forbidden, Malformed, NotFound, NotNow
+from podium.domain.replies.lobby import BlockedPlayer
 from podium.domain.shapes import Page
 from podium.services.accounts.players import Players, keep_player, lock_player
 from podium.services.championships import championship_plans
@@ -19,13 +19,6 @@ from podium.services.runtime.database import Database
 from podium.services.storage.follower import Follower
 
 MAX_BLOCKS = 1000
-
-
-class BlockedPlayer(Record, frozen=True):
-    """A player whom you have blocked."""
-
-    player: str
-    name: str | None
 
 
 class Blocks:

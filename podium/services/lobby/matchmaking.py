@@ -5,6 +5,7 @@ from functools import partial
 
 from podium.domain.matches.seats import Id
 from podium.domain.refusals import NotFound, NotNow
+from podium.domain.replies.lobby import QueueEntry
 from podium.domain.shapes import Page
 from podium.projections.charts import rating_of
 from podium.projections.projection import Connection
@@ -14,11 +15,7 @@ from podium.services.accounts.tokens import unknown_token
 from podium.services.clock import now
 from podium.services.cursors import key_in, page_of
 from podium.services.lobby import queue_store
-from podium.services.lobby.queue_entries import (
-    NewQueueEntry,
-    QueueEntry,
-    Terms,
-)
+from podium.services.lobby.queue_entries import NewQueueEntry, Terms
 from podium.services.matches.match_writer import MatchWriter
 from podium.services.refusals import TooMany
 from podium.services.runtime.background import repeat

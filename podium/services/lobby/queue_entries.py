@@ -1,7 +1,7 @@
 """Entries in the matchmaking queue: what a player asks for, and what became of it."""
 
 import hashlib
-from typing import Annotated, Literal
+from typing import Annotated
 
 import msgspec
 from msgspec import Meta
@@ -10,10 +10,8 @@ from podium.domain.ledger.canonical import canonical_json
 from podium.domain.matches.commands import DAY_SECONDS, Clock
 from podium.domain.matches.seats import Id, MySeat, OpenSeat, Seat
 from podium.domain.records import JsonObject, Record
-from podium.domain.shapes import GameOptions, Instant
+from podium.domain.shapes import GameOptions
 from podium.services.matches.match_writer import NewMatch
-
-QueueStatus = Literal["waiting", "matched", "left", "expired", "failed"]
 
 
 class NewQueueEntry(Record, frozen=True):
@@ -25,29 +23,6 @@ class NewQueueEntry(Record, frozen=True):
     rated: bool = True
     clock: Clock | None = None
     wait_seconds: Annotated[int, Meta(ge=1, le=DAY_SECONDS)] = 600
-
-
-class QueueEntry(Record, frozen=True):
-    """A place in the queue. `match` is the id of the match that it led to.
-
-    `rating_gap` is how far apart the table's ratings may be by now, while it waits. `failure` is
-    the code of the refusal that made it fail.
-    """
-
-    id: str
-    game: str
-    options: GameOptions
-    seats: int
-    rated: bool
-    clock: Clock | None
-    status: QueueStatus
-    match: str | None
-    failure: str | None
-    rating: int
-    rating_gap: int | None
-    entered_at: Instant
-    expires_at: Instant
-    position: int
 
 
 class Terms(Record, frozen=True):

@@ -10,9 +10,10 @@ from podium.domain.ledger.canonical import canonical_json
 from podium.domain.ledger.instants import instant
 from podium.domain.matches.pairing import acceptable_gap
 from podium.domain.records import Record
+from podium.domain.replies.lobby import QueueEntry
 from podium.projections.projection import Connection
 from podium.services.clock import new_id, now
-from podium.services.lobby.queue_entries import QueueEntry, Terms
+from podium.services.lobby.queue_entries import Terms
 from podium.services.runtime.database import Database
 from podium.services.storage.ledger import LAST_POSITION
 

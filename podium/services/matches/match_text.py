@@ -8,7 +8,7 @@ from podium.domain.matches.narration import sentence
 from podium.services.runtime.logs import log
 
 if TYPE_CHECKING:
-    from podium.services.matches.match_views import SeatView
+    from podium.domain.replies.matches import SeatView
 
 
 def sentences(

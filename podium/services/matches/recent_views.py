@@ -1,7 +1,8 @@
 """A reply and its player's own stream show the same view, a moment apart: it is made once."""
 
+from podium.domain.replies.matches import MatchView
 from podium.services.matches.match_store import Snapshot
-from podium.services.matches.match_views import MatchView, Names, match_view
+from podium.services.matches.match_views import Names, match_view
 
 _CAPACITY = 256
 

@@ -8,13 +8,14 @@ from podium.domain.ledger.entry import match_stream, player_stream
 from podium.domain.matches.commands import MatchEnded
 from podium.domain.records import Record
 from podium.domain.refusals import NotFound
+from podium.domain.replies.accounts import Profile
 from podium.domain.rulings import rulings as r
 from podium.domain.rulings.rulings import RulingEntry, RulingReason
 from podium.projections import match_list
 from podium.projections.projection import recorded
 from podium.services.accounts import withdrawal
 from podium.services.accounts.bans import add_ban, lift_ban
-from podium.services.accounts.players import Players, Profile, lock_player, rename_player
+from podium.services.accounts.players import Players, lock_player, rename_player
 from podium.services.accounts.reset_codes import issue_code
 from podium.services.collecting import pending_store
 from podium.services.lobby.join_codes import PRIVATE_IDS

@@ -1,30 +1,11 @@
 """Reads the stream of rulings."""
 
-from typing import Annotated
-
 import msgspec
-from msgspec import Meta
 
-from podium.domain.records import Record
+from podium.domain.replies.results import ShownRuling
 from podium.domain.rulings import rulings
-from podium.domain.rulings.rulings import RULINGS, InForce, Rule, Ruling
-from podium.domain.shapes import Instant
+from podium.domain.rulings.rulings import RULINGS, InForce
 from podium.services.storage.ledger import LAST_SEQ, Ledger
-
-
-class ShownRuling(Record, frozen=True):
-    """An entry of the stream `rulings`, whole, so that its hash can be checked."""
-
-    v: int
-    stream: str
-    seq: int
-    at: Instant
-    actor: Annotated[str, Meta(description="`operator`, or `engine`.")]
-    command: Rule
-    events: Annotated[list[Ruling], Meta(description="The ruling. There is always one.")]
-    salt: str
-    hash: str
-
 
 _decode = msgspec.json.Decoder(ShownRuling).decode
 

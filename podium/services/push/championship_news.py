@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from podium.domain.championships.standings import standings
 from podium.domain.championships.state import KIND
-from podium.domain.championships.views import ChampionshipView, championship_view
+from podium.domain.championships.views import championship_view
 from podium.domain.ledger.entry import stream_id
-from podium.domain.records import Record
+from podium.domain.replies.notices import ChampionshipNotice
 from podium.projections import championships as projection
 from podium.projections.projection import Recorded
 from podium.services.accounts.players import Players
@@ -16,12 +16,6 @@ from podium.services.runtime.database import Database
 # Anyone can invite a player, so a new listener hears of their newest championships only.
 RECALLED_CHAMPIONSHIPS = 200
 _PREFIX = f"{KIND}:"
-
-
-class ChampionshipNotice(Record, frozen=True):
-    """A message of a player's own stream: the championship as it stands now."""
-
-    championship: ChampionshipView
 
 
 class ChampionshipNews:

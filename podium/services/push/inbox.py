@@ -8,15 +8,8 @@ from podium.domain.matches.commands import Status
 from podium.domain.matches.match import Match
 from podium.domain.records import Record
 from podium.services.matches.match_plans import decision_token
-from podium.services.matches.match_views import MatchView
 
 Tiding = Literal["challenge", "turn", "started", "closed"]
-
-
-class MatchNotice(Record, frozen=True):
-    """A message of a player's own stream: the match as that player sees it now."""
-
-    match: MatchView
 
 
 class Standing(Record, frozen=True):

@@ -9,12 +9,13 @@ import msgspec
 from podium.domain.ledger.entry import match_stream, stream_id
 from podium.domain.matches import commands as c
 from podium.domain.matches.seats import InviteSeat
+from podium.domain.replies.notices import MatchNotice
 from podium.projections import match_list
 from podium.projections.projection import Recorded
 from podium.services.matches.match_reader import MatchReader
 from podium.services.matches.match_store import MatchStore, Snapshot
 from podium.services.push.championship_news import ChampionshipNews
-from podium.services.push.inbox import Inbox, MatchNotice, Standing, standing_in, tidings
+from podium.services.push.inbox import Inbox, Standing, standing_in, tidings
 from podium.services.push.watching import Push
 from podium.services.refusals import UnknownRules
 from podium.services.runtime.background import repeat

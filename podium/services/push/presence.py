@@ -12,9 +12,9 @@ from collections.abc import AsyncGenerator, Collection
 
 from msgspec.structs import replace
 
+from podium.domain.replies.matches import MatchView
 from podium.projections.projection import Connection
 from podium.services.clock import new_id
-from podium.services.matches.match_views import MatchView
 from podium.services.runtime.background import repeat
 from podium.services.runtime.batcher import Batcher
 from podium.services.runtime.database import Database

@@ -10,14 +10,13 @@ import msgspec
 from podium.domain.ledger.entry import stream_id
 from podium.domain.matches import commands as c
 from podium.domain.matches.chart import is_charted
-from podium.domain.records import Record
+from podium.domain.replies.notices import ResultNotice
+from podium.domain.replies.results import ChartRow
 from podium.projections import charts, match_list
-from podium.projections.charts import ChartRow
 from podium.projections.match_list import Listing
 from podium.projections.projection import Connection
 from podium.services.accounts.players import names_of
 from podium.services.matches.match_reader import MatchReader
-from podium.services.matches.match_views import MatchSummary
 from podium.services.push.watching import Push
 from podium.services.runtime.background import Bell, repeat
 from podium.services.runtime.database import Database
@@ -26,18 +25,6 @@ from podium.services.storage.tail import Batch, Tail
 
 _RECENT = 256
 _POLL_SECONDS = 0.1
-
-
-class ResultNotice(Record, frozen=True):
-    """A match that has finished. `hash` is of the entry that ended it.
-
-    If the match counts for its game's chart, `chart` has its players' rows, ranked by points. They
-    are the rows as they stand when the message is made, so they may hold later matches too.
-    """
-
-    match: MatchSummary
-    hash: str
-    chart: list[ChartRow]
 
 
 class _Told(NamedTuple):

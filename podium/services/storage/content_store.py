@@ -9,21 +9,14 @@ from cachetools import LRUCache
 from podium.domain.ledger.canonical import canonical_json, digest
 from podium.domain.matches.game import Edition
 from podium.domain.matches.table import unknown_content
-from podium.domain.records import JsonObject, Record
+from podium.domain.records import JsonObject
 from podium.domain.refusals import NotFound
 from podium.domain.registry import Registry
+from podium.domain.replies.games import ContentRef
 from podium.services.runtime.database import Database
 from podium.system.installed import seed_library
 
 _CACHED_DOCUMENTS = 128
-
-
-class ContentRef(Record, frozen=True):
-    """A document that options can pick by `id`. Fetch it by `digest`."""
-
-    kind: str
-    id: str
-    digest: str
 
 
 class ContentStore:

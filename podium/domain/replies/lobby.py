@@ -1,0 +1,39 @@
+"""Places in the queue, and blocks."""
+
+from typing import Literal
+
+from podium.domain.matches.commands import Clock
+from podium.domain.records import Record
+from podium.domain.shapes import GameOptions, Instant
+
+QueueStatus = Literal["waiting", "matched", "left", "expired", "failed"]
+
+
+class QueueEntry(Record, frozen=True):
+    """A place in the queue. `match` is the id of the match that it led to.
+
+    `rating_gap` is how far apart the table's ratings may be by now, while it waits. `failure` is
+    the code of the refusal that made it fail.
+    """
+
+    id: str
+    game: str
+    options: GameOptions
+    seats: int
+    rated: bool
+    clock: Clock | None
+    status: QueueStatus
+    match: str | None
+    failure: str | None
+    rating: int
+    rating_gap: int | None
+    entered_at: Instant
+    expires_at: Instant
+    position: int
+
+
+class BlockedPlayer(Record, frozen=True):
+    """A player whom you have blocked."""
+
+    player: str
+    name: str | None
