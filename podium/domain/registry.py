@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from podium.domain.games.cfr.edition import EDITION as CFR
+from podium.domain.games.cfr.edition import FIRST_EDITION as FIRST_CFR
 from podium.domain.games.florence.edition import EDITION as FLORENCE
 from podium.domain.games.formula_elf.edition import EDITION as FORMULA_ELF
 from podium.domain.matches.game import Edition
@@ -10,6 +11,7 @@ from podium.domain.matches.game import Edition
 BUILT_IN: tuple[Edition, ...] = (
     FORMULA_ELF,
     FLORENCE,
+    FIRST_CFR,
     CFR,
 )
 

@@ -152,6 +152,7 @@ const GAMES = {
         return [event.historical.driver, await takeOne(spare, below)];
     };
   },
+  "cfr/2": (terms, content) => GAMES["cfr/1"](terms, content),
 };
 
 /** @type {(file: any, redraw: Redraw) => Promise<number>} */

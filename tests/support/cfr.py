@@ -137,14 +137,15 @@ class Dice:
 class Bench:
     """A race whose dice are given with each command, and must all be used."""
 
-    def __init__(self, seats, on=None, laps=3, deck=None, ruleset=None):
+    def __init__(self, seats, on=None, laps=3, deck=None, ruleset=None, edition=EDITION):
+        self.edition, self.game = edition, edition.game
         content = {
             "track": TRACK.load(on or track()),
             "ruleset": RULESET.load(ruleset) if ruleset else box().content["ruleset"],
             "drivers": DRIVERS.load(deck or cards()),
         }
         self.setup = Setup(CfrOptions(laps=laps), content, tuple(seats), NoFacts())
-        self.race = GAME.initial(self.setup)
+        self.race = self.game.initial(self.setup)
 
     def __getitem__(self, seat):
         return self.race.cars[seat]
@@ -154,18 +155,18 @@ class Bench:
         events = list(command(chance))
         assert chance.faces == []
         for event in events:
-            self.race = GAME.evolve(self.race, event)
+            self.race = self.game.evolve(self.race, event)
         return events
 
     def start(self, dice=()):
-        return self.take(lambda chance: GAME.start(self.race, chance), dice)
+        return self.take(lambda chance: self.game.start(self.race, chance), dice)
 
     def act(self, seat, action, dice=()):
         assert seat in self.to_act
-        return self.take(lambda chance: GAME.decide(self.race, seat, action, chance), dice)
+        return self.take(lambda chance: self.game.decide(self.race, seat, action, chance), dice)
 
     def resign(self, seat, dice=()):
-        return self.take(lambda chance: GAME.withdraw(self.race, seat, chance), dice)
+        return self.take(lambda chance: self.game.withdraw(self.race, seat, chance), dice)
 
     def plot(self, *speeds, dice=()):
         """A speed for each seat that is to plot; the events of the last."""
@@ -187,30 +188,32 @@ class Bench:
 
     def choice_of(self, bot):
         seat = self.to_act[0]
-        turn = Turn(self.setup, seat, GAME.view(self.race, seat), lambda: self.legal, Dice([1]))
-        return EDITION.bots[bot](turn)
+        turn = Turn(
+            self.setup, seat, self.game.view(self.race, seat), lambda: self.legal, Dice([1])
+        )
+        return self.edition.bots[bot](turn)
 
     def refuses(self, action):
         """The ruling under which the first seat to act is refused."""
         with pytest.raises(IllegalAction) as refusal:
-            GAME.decide(self.race, self.to_act[0], action, Dice([]))
+            self.game.decide(self.race, self.to_act[0], action, Dice([]))
         return refusal.value.facts["rule"]
 
     @property
     def to_act(self):
-        return list(GAME.to_act(self.race))
+        return list(self.game.to_act(self.race))
 
     @property
     def legal(self):
-        return list(GAME.legal_actions(self.race, self.to_act[0]))
+        return list(self.game.legal_actions(self.race, self.to_act[0]))
 
     @property
     def default(self):
-        return GAME.default_action(self.race, self.to_act[0])
+        return self.game.default_action(self.race, self.to_act[0])
 
     @property
     def ranking(self):
-        return [placing.seat for placing in GAME.standings(self.race)]
+        return [placing.seat for placing in self.game.standings(self.race)]
 
 
 def racing(*cars, turn=1, **terms):
@@ -226,9 +229,9 @@ def racing(*cars, turn=1, **terms):
         for seat, c in enumerate(cars)
     )
     race = replace(bench.race, cars=placed, grid=tuple(range(len(cars))))
-    bench.race = GAME.evolve(race, CfrTurnBegan(turn))
+    bench.race = bench.game.evolve(race, CfrTurnBegan(turn))
     if not bench.race.people():
         flow = Flow(bench.race, Dice([]))
-        fix_order(flow)
+        fix_order(flow, bench.game.precedence)
         bench.race = flow.race
     return bench

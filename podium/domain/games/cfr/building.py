@@ -5,7 +5,7 @@ from msgspec.structs import astuple
 from podium.domain.games.cfr import events as e
 from podium.domain.games.cfr.actions import CfrSetup
 from podium.domain.games.cfr.flow import Flow
-from podium.domain.games.cfr.historical.card_document import CfrBuild, CfrCheats
+from podium.domain.games.cfr.historical.card_document import CfrBuild, CfrCardBuild, CfrCheats
 from podium.domain.games.cfr.race import Race
 from podium.domain.games.cfr.ruleset import FEWEST_POINTS, MOST_POINTS
 from podium.domain.refusals import IllegalAction
@@ -48,20 +48,33 @@ def reveal_setups(flow: Flow) -> None:
     for car in flow.race.people():
         secret = flow.race.secrets[car.seat]
         assert secret is not None
-        build_car(flow, car.seat, CfrBuild(*astuple(secret)))
+        build_car(flow, car.seat, CfrCardBuild(*astuple(secret)))
     flow.emit(e.CfrBiddingOpened())
 
 
-def build_car(flow: Flow, seat: int, build: CfrBuild, cheats: CfrCheats = NO_CHEATS) -> None:
+def build_car(flow: Flow, seat: int, build: CfrCardBuild, cheats: CfrCheats = NO_CHEATS) -> None:
     table, laps = flow.race.rules.build, flow.race.laps
 
-    def bought(values: tuple[int, ...], points: int) -> int:
-        return values[points - FEWEST_POINTS]
+    def bought(values: tuple[int, ...], given: int) -> int:
+        return values[given - FEWEST_POINTS] if given <= MOST_POINTS else given
 
+    def points(values: tuple[int, ...], given: int) -> int:
+        """A speed in mph is shown as the most points that buy no more than it."""
+        within = [spent for spent, mph in enumerate(values, FEWEST_POINTS) if mph <= given]
+        return given if given <= MOST_POINTS else max(within, default=FEWEST_POINTS)
+
+    in_points = CfrBuild(
+        points(table.acceleration, build.acceleration),
+        points(table.deceleration, build.deceleration),
+        points(table.top_speed, build.top_speed),
+        points(table.start_speed, build.start_speed),
+        build.wear,
+        build.skill,
+    )
     flow.emit(
         e.CfrCarBuilt(
             seat,
-            build,
+            in_points,
             acceleration=bought(table.acceleration, build.acceleration),
             deceleration=bought(table.deceleration, build.deceleration),
             top_speed=bought(table.top_speed, build.top_speed),

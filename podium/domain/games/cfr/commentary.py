@@ -5,6 +5,7 @@ from typing import Any
 
 from podium.domain.games.cfr import events as e
 from podium.domain.games.cfr.actions import CfrOptions
+from podium.domain.games.cfr.historical.reasons import explain_pace, shortfall
 from podium.domain.matches.game import NoFacts, Setup
 
 _ROLLS = {
@@ -43,6 +44,8 @@ def describe(event: e.Event, setup: Setup[CfrOptions, NoFacts], names: Sequence[
         )
     if isinstance(event, e.CfrPlotsRevealed):
         return f"Plots: {', '.join(f'{names[p.seat]} {p.speed} mph' for p in event.plots)}."
+    if isinstance(event, e.CfrPaced) and event.intent:
+        return explain_pace(event, event.intent, setup, names[event.seat])
     if isinstance(event, e.CfrBiddingOpened | e.CfrOrderFixed | e.CfrAsked):
         return None
     tell = _DEEDS.get(type(event))
@@ -80,11 +83,7 @@ def _route(event: e.CfrRouteChosen) -> str:
 
 def _paced(event: e.CfrPaced) -> str:
     reading = f"phase {event.phase}, tactic {event.tactic}, {event.symbol or 'plain speed'}"
-    aim = f"aims for {event.target} mph ({reading}{', hurried' * event.hurried})"
-    if event.held_by is None:
-        return aim
-    cause = "a failed test" if event.held_by == "failed_test" else event.held_by.replace("_", " ")
-    return f"{aim}, but {cause} makes it {event.speed}"
+    return f"aims for {event.target} mph ({reading}{', hurried' * event.hurried}){shortfall(event)}"
 
 
 def _built(event: e.CfrCarBuilt) -> str:
@@ -110,5 +109,6 @@ _DEEDS: dict[type[e.Event], Callable[[Any], str | None]] = {
     e.CfrStoppedBehind: lambda event: f"has to brake to {event.speed} mph",
     e.CfrSpun: lambda event: "spins",
     e.CfrLeftTrack: lambda event: _ENDINGS[event.cause],
+    e.CfrRaceStopped: lambda event: "is the only one left, and the race is stopped",
     e.CfrPaced: _paced,
 }

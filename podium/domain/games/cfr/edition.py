@@ -1,4 +1,7 @@
-"""Championship Formula Racing, rules version 1."""
+"""Championship Formula Racing, in both versions of its rules."""
+
+from dataclasses import replace
+from functools import partial
 
 from podium.domain.games.cfr.actions import Action, CfrOptions
 from podium.domain.games.cfr.bots.casual import casual_bot
@@ -7,11 +10,12 @@ from podium.domain.games.cfr.choices import explain
 from podium.domain.games.cfr.commentary import describe
 from podium.domain.games.cfr.effects import CfrEffects
 from podium.domain.games.cfr.events import Event
-from podium.domain.games.cfr.historical.cards import DRIVERS
+from podium.domain.games.cfr.historical.cards import DRIVERS, FIRST_DRIVERS
 from podium.domain.games.cfr.historical.entering import check_lineup
 from podium.domain.games.cfr.historical.judgement import historical_bot
 from podium.domain.games.cfr.race import Race
 from podium.domain.games.cfr.rules import FormulaRacing
+from podium.domain.games.cfr.rules_2 import FormulaRacing2
 from podium.domain.games.cfr.ruleset import RULESET
 from podium.domain.games.cfr.track import TRACK
 from podium.domain.games.cfr.track_document import GRID_SIZE
@@ -28,7 +32,7 @@ def _persona(race: Race, seat: int) -> Persona | None:
     return Persona(driver.driver, driver.name) if driver else None
 
 
-EDITION = Edition(
+FIRST_EDITION = Edition(
     id="cfr",
     name="Championship Formula Racing",
     summary="Plot your speed and nurse your tyres round real circuits, against historical drivers.",
@@ -43,12 +47,20 @@ EDITION = Edition(
         "random": random_bot,
         "casual": casual_bot,
         "strong": strong_bot,
-        HISTORICAL: historical_bot,
+        HISTORICAL: partial(historical_bot, sees_the_flag=False),
     },
     describe=describe,
     explain=explain,
-    content=(TRACK, RULESET, DRIVERS),
+    content=(TRACK, RULESET, FIRST_DRIVERS),
     content_ids=_content_ids,
     check_lineup=check_lineup,
     persona=_persona,
+)
+
+EDITION = replace(
+    FIRST_EDITION,
+    rules=2,
+    game=FormulaRacing2(),
+    bots={**FIRST_EDITION.bots, HISTORICAL: partial(historical_bot, sees_the_flag=True)},
+    content=(TRACK, RULESET, DRIVERS),
 )

@@ -218,6 +218,18 @@ class CfrLeftTrack(Tagged, frozen=True, tag="cfr.left_track"):
     cause: Cause
 
 
+class CfrConceded(Tagged, frozen=True, tag="cfr.conceded"):
+    """A seat has resigned, and ranks below all who have not unless its car has finished."""
+
+    seat: int
+
+
+class CfrRaceStopped(Tagged, frozen=True, tag="cfr.race_stopped"):
+    """Every seat but this one has resigned, so the race ends where it stands."""
+
+    seat: int
+
+
 class CfrTacticRolled(Tagged, frozen=True, tag="cfr.tactic_rolled"):
     """A historical driver's marker goes to a tactic of its phase, counting from 1."""
 
@@ -226,11 +238,25 @@ class CfrTacticRolled(Tagged, frozen=True, tag="cfr.tactic_rolled"):
     tactic: int
 
 
-class CfrPaced(Tagged, frozen=True, tag="cfr.paced"):
+class CfrIntent(Record, frozen=True):
+    """What a historical driver has in mind as it follows `strategy`.
+
+    `corner` begins `rows` ahead, 0 if the car is in it, and the driver means to `spend` a symbol
+    there. With no corner left it is null, and `rows` counts to the flag.
+    """
+
+    strategy: str
+    corner: str | None
+    rows: int
+    spend: Symbol | None
+
+
+class CfrPaced(Tagged, frozen=True, tag="cfr.paced", omit_defaults=True):
     """Why a historical driver goes at `speed`.
 
     `symbol` is null for the notation's plain speed. `target` includes the 20 of a `hurried`
-    driver. `held_by` is what kept it from the target, or null if it got there.
+    driver. `held_by` is what kept it from the target, or null if it got there. Rules 1 give
+    no `intent`.
     """
 
     seat: int
@@ -242,6 +268,7 @@ class CfrPaced(Tagged, frozen=True, tag="cfr.paced"):
     target: int
     speed: int
     held_by: Shortfall | None
+    intent: CfrIntent | None = None
 
 
 class CfrWheelPassed(Tagged, frozen=True, tag="cfr.wheel_passed"):
@@ -280,6 +307,8 @@ Event = (
     | CfrSpun
     | CfrMoveEnded
     | CfrLeftTrack
+    | CfrConceded
+    | CfrRaceStopped
     | CfrTacticRolled
     | CfrPaced
     | CfrWheelPassed

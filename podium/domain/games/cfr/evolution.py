@@ -191,6 +191,10 @@ def _left_track(race: Race, event: e.CfrLeftTrack) -> Race:
     )
 
 
+def _race_stopped(race: Race, event: e.CfrRaceStopped) -> Race:
+    return replace(_forget_secrets(race), phase="over", order=(), run=None, due=None, tests=())
+
+
 def _paced(race: Race, event: e.CfrPaced) -> Race:
     car = race.cars[event.seat]
     assert car.historical is not None
@@ -226,6 +230,8 @@ _EFFECTS: dict[type[e.Event], Callable[[Race, Any], Race]] = {
     e.CfrSpun: _spun,
     e.CfrMoveEnded: _move_ended,
     e.CfrLeftTrack: _left_track,
+    e.CfrConceded: lambda race, event: replace(race, conceded=(*race.conceded, event.seat)),
+    e.CfrRaceStopped: _race_stopped,
     e.CfrTacticRolled: lambda race, event: _drive(race, event.seat, tactic=event.tactic),
     e.CfrPaced: _paced,
     e.CfrWheelPassed: lambda race, event: _drive(

@@ -3,16 +3,27 @@
 import operator
 import re
 from collections.abc import Callable, Collection, Mapping
+from fractions import Fraction
 from typing import NoReturn
 
 from podium.domain.refusals import BadContent
 
 Values = Mapping[str, int]
+Number = int | Fraction
 # A comparison gives 1 or 0, and a condition holds unless it gives 0.
-Expression = Callable[[Values], int]
-Operation = Callable[[int, int], int]
+Expression = Callable[[Values], Number]
+Operation = Callable[[Number, Number], Number]
 
 _TOKEN = re.compile(r"[0-9]+|[A-Za-z]+|[<>!]=|\S")
+_PRINTED_TOKEN = re.compile(r"[0-9]*(?:\.5(?![0-9])|½)|" + _TOKEN.pattern)
+_PRINTED_SIGNS = {
+    "≥": ">=",
+    "≤": "<=",
+    "≠": "!=",
+    "\N{MULTIPLICATION SIGN}": "*",
+    "\N{MINUS SIGN}": "-",
+}
+_NUMBER = re.compile(r"(?=.)([0-9]*)(\.5|½)?")
 _COMPARING, _MULTIPLYING = 3, 5
 _OPERATORS: dict[str, tuple[int, Operation]] = {
     "or": (1, lambda a, b: bool(a or b)),
@@ -31,12 +42,23 @@ _OPERATORS: dict[str, tuple[int, Operation]] = {
 _FUNCTIONS: dict[str, Operation] = {"min": min, "max": max}
 
 
-def parse(text: str, names: Collection[str], place: str) -> Expression:
-    """The expression that `text` spells, over `names`. A mistake is reported at `place`."""
-    parser = _Parser(text, names, place)
+def parse(text: str, names: Collection[str], place: str, printed: bool = False) -> Expression:
+    """The expression that `text` spells, over `names`. A mistake is reported at `place`.
+
+    With `printed` it may be written as on a printed card: in either case, with `≥`, and in halves.
+    """
+    tokens = _printed_tokens(text, names) if printed else _TOKEN.findall(text)
+    if not printed and "½" in tokens:
+        raise BadContent(f"In {place}, {text!r} needs whole numbers.")
+    parser = _Parser(tokens, names, f"In {place}, {text!r}")
     expression = parser.expression()
     parser.expect("")
     return expression
+
+
+def _printed_tokens(text: str, names: Collection[str]) -> list[str]:
+    spellings = _PRINTED_SIGNS | {word.lower(): word for word in (*names, *_OPERATORS, *_FUNCTIONS)}
+    return [spellings.get(token.lower(), token) for token in _PRINTED_TOKEN.findall(text)]
 
 
 def _joined(operation: Operation, left: Expression, right: Expression) -> Expression:
@@ -44,10 +66,10 @@ def _joined(operation: Operation, left: Expression, right: Expression) -> Expres
 
 
 class _Parser:
-    def __init__(self, text: str, names: Collection[str], place: str) -> None:
-        self._tokens = ["", *reversed(_TOKEN.findall(text))]
+    def __init__(self, tokens: list[str], names: Collection[str], where: str) -> None:
+        self._tokens = ["", *reversed(tokens)]
         self._names = names
-        self._where = f"In {place}, {text!r}"
+        self._where = where
 
     def expression(self, above: int = 0) -> Expression:
         left, compared = self._operand(), False
@@ -67,8 +89,9 @@ class _Parser:
 
     def _operand(self) -> Expression:
         token = self._tokens[-1]
-        if token.isascii() and token.isdigit():
-            number = int(self._tokens.pop())
+        if digits := _NUMBER.fullmatch(token):
+            self._tokens.pop()
+            number = int(digits[1] or 0) + (Fraction(1, 2) if digits[2] else 0)
             if self._tokens[-1] in self._names:
                 name = self._tokens.pop()
                 return lambda values: number * values[name]
@@ -82,7 +105,8 @@ class _Parser:
             self.expect(",")
             return _joined(_FUNCTIONS[token], first, self._up_to_bracket())
         if token != "(":
-            self._refuse(f"a number or one of {', '.join(self._names)}")
+            names = ", ".join(self._names)
+            self._refuse(f"a number or one of {names}" if names else "a number")
         self._tokens.pop()
         return self._up_to_bracket()
 

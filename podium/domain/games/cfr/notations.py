@@ -19,7 +19,7 @@ class Target:
     hurry: bool
 
     def speed(self, values: Values) -> int:
-        speed = min(self.formula(values), self.limit)
+        speed = min(int(self.formula(values)), self.limit)
         return max(MPH_PER_SPACE, speed - speed % MPH_PER_SPACE)
 
 

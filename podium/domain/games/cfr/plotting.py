@@ -1,5 +1,7 @@
 """Plotting speeds, the tests that plots call for, and the order of moving (C4)."""
 
+from collections.abc import Callable
+
 from podium.domain.games.cfr import events as e
 from podium.domain.games.cfr import limits, paying, prices
 from podium.domain.games.cfr.actions import CfrPlot
@@ -8,6 +10,9 @@ from podium.domain.games.cfr.race import Race
 from podium.domain.games.cfr.track_document import MPH_PER_SPACE
 from podium.domain.games.cfr.view import CfrCar, CfrDue, Reason
 from podium.domain.refusals import IllegalAction
+
+# Of two cars, the one with the lower precedence moves first.
+Precedence = Callable[[Race, CfrCar], tuple[int, ...]]
 
 
 def legal_speeds(race: Race, car: CfrCar) -> list[int]:
@@ -46,7 +51,7 @@ def choose_plot(flow: Flow, car: CfrCar, plot: CfrPlot) -> None:
     flow.emit(e.CfrChosen(car.seat, plot))
 
 
-def reveal_plots(flow: Flow) -> None:
+def reveal_plots(flow: Flow, precedence: Precedence) -> None:
     race, plots = flow.race, []
     for seat in race.grid:
         car, plot = race.cars[seat], race.secrets[seat]
@@ -58,7 +63,7 @@ def reveal_plots(flow: Flow) -> None:
     if plots:
         flow.emit(e.CfrPlotsRevealed(tuple(plots)))
     else:
-        fix_order(flow)
+        fix_order(flow, precedence)
 
 
 def take_test(flow: Flow, seat: int, reason: Reason) -> None:
@@ -69,11 +74,9 @@ def take_test(flow: Flow, seat: int, reason: Reason) -> None:
         paying.charge(flow, CfrDue(seat, reason, prices.A_ROLL))
 
 
-def fix_order(flow: Flow) -> None:
-    """A person left standing by a start test does not move. A historical driver has not chosen a
-    speed yet, so it is ordered by its last one (H5).
-    """
+def fix_order(flow: Flow, precedence: Precedence) -> None:
+    """A person left standing by a start test does not move."""
     race = flow.race
     movers = [car for car in race.racing() if car.historical or car.speed]
-    movers.sort(key=lambda car: (-car.progress, -car.speed, race.space_of(car).lanes_from_stripe))
+    movers.sort(key=lambda car: precedence(race, car))
     flow.emit(e.CfrOrderFixed(tuple(car.seat for car in movers)))

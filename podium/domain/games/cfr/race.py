@@ -39,6 +39,8 @@ class Race(Record, frozen=True):
     secrets: tuple[Secret | None, ...] = ()
     # The revealed plots still call for these tests, which are settled in this order.
     tests: tuple[tuple[int, Reason], ...] = ()
+    # These seats have conceded, in this order.
+    conceded: tuple[int, ...] = ()
 
     def space_of(self, car: CfrCar) -> Space:
         assert car.space is not None

@@ -1,4 +1,4 @@
-"""The course of a race, from set-up to the last car home."""
+"""The course of a race, from set-up to the last car home: rules 1, on which rules 2 build."""
 
 from collections.abc import Sequence
 
@@ -10,8 +10,9 @@ from podium.domain.games.cfr import events as e
 from podium.domain.games.cfr.bills import cheapest_route
 from podium.domain.games.cfr.evolution import evolve
 from podium.domain.games.cfr.flow import Flow
+from podium.domain.games.cfr.historical.cards import Tactic
 from podium.domain.games.cfr.historical.entering import seat_drivers
-from podium.domain.games.cfr.historical.pacing import set_pace
+from podium.domain.games.cfr.historical.pacing import Aim, read_notation, set_pace
 from podium.domain.games.cfr.race import Race, empty_race
 from podium.domain.games.cfr.view import CfrCar, CfrView
 from podium.domain.matches.chance import Chance
@@ -37,14 +38,14 @@ class FormulaRacing:
     def start(self, state: Race, chance: Chance) -> Sequence[e.Event]:
         flow = Flow(state, chance)
         seat_drivers(flow)
-        return _carry_on(flow)
+        return self.carry_on(flow)
 
     def decide(self, state: Race, seat: int, action: a.Action, chance: Chance) -> Sequence[e.Event]:
         flow, car = Flow(state, chance), state.cars[seat]
         _check_kind(state, car, action)
         match action:
             case a.CfrPace():
-                set_pace(flow, seat)
+                set_pace(flow, seat, self.take_aim)
             case a.CfrMove():
                 moving.begin_move(flow, car, action)
             case a.CfrPlot():
@@ -57,18 +58,18 @@ class FormulaRacing:
                 building.choose_setup(flow, seat, action)
             case a.CfrBid():
                 bidding.choose_bid(flow, car, action)
-        return _carry_on(flow)
+        return self.carry_on(flow)
 
     def withdraw(self, state: Race, seat: int, chance: Chance) -> Sequence[e.Event]:
         flow = Flow(state, chance)
         if state.cars[seat].out is None:
             flow.emit(e.CfrLeftTrack(seat, "retired", "resigned"))
-        return _carry_on(flow)
+        return self.carry_on(flow)
 
     def to_act(self, state: Race) -> Sequence[int]:
         if state.due:
             return (state.due.seat,)
-        return state.order[:1] if state.phase == "move" else _still_choosing(state)
+        return state.order[:1] if state.phase in ("move", "over") else _still_choosing(state)
 
     def legal_actions(self, state: Race, seat: int) -> Sequence[a.Action]:
         car = state.cars[seat]
@@ -99,12 +100,7 @@ class FormulaRacing:
 
     def standings(self, state: Race) -> Podium:
         count = len(state.cars)
-
-        def rank(car: CfrCar) -> tuple[int, ...]:
-            out = count + 1 if car.out is None else car.out
-            return (0, out) if car.status == "finished" else (1, -car.progress, -out, car.seat)
-
-        ranked = enumerate(sorted(state.cars, key=rank), 1)
+        ranked = enumerate(sorted(state.cars, key=lambda car: self.rank(state, car)), 1)
         return tuple(Placing(car.seat, place, count - place) for place, car in ranked)
 
     def view(self, state: Race, seat: int | None) -> CfrView:
@@ -124,6 +120,43 @@ class FormulaRacing:
         if isinstance(event, e.CfrChosen) and event.seat != seat:
             return e.CfrChosen(event.seat, None)
         return event
+
+    def precedence(self, race: Race, car: CfrCar) -> tuple[int, ...]:
+        """The order of moving. A historical driver's `speed` is still last turn's."""
+        return -car.progress, -car.speed, race.space_of(car).lanes_from_stripe
+
+    def take_aim(self, race: Race, car: CfrCar, tactic: Tactic) -> Aim:
+        row = race.space_of(car).row
+        has_company = any(
+            other is not car and other.status == "running" and race.space_of(other).row == row
+            for other in race.cars
+        )
+        return read_notation(race, car, tactic, has_company)
+
+    def rank(self, race: Race, car: CfrCar) -> tuple[int, ...]:
+        """The lowest rank wins. Cars of equal rank stay in seat order."""
+        out = len(race.cars) + 1 if car.out is None else car.out
+        return (0, out) if car.status == "finished" else (1, -car.progress, -out)
+
+    def carry_on(self, flow: Flow) -> list[e.Event]:
+        """The race runs on until it needs somebody's decision."""
+        while flow.race.due is None and flow.race.phase != "over":
+            race = flow.race
+            if race.run:
+                moving.continue_move(flow, race.run)
+            elif race.phase == "move":
+                if race.order:
+                    break
+                _next_turn(flow)
+            elif race.tests:
+                plotting.take_test(flow, *race.tests[0])
+            elif race.phase == "tests":
+                plotting.fix_order(flow, self.precedence)
+            elif _still_choosing(race):
+                break
+            else:
+                _reveal(flow, self.precedence)
+        return flow.events
 
 
 def _kind_awaited(race: Race, car: CfrCar) -> type[a.Action]:
@@ -154,35 +187,14 @@ def _still_choosing(race: Race) -> list[int]:
     ]
 
 
-def _carry_on(flow: Flow) -> list[e.Event]:
-    """The race runs on until it needs somebody's decision."""
-    while flow.race.due is None and flow.race.phase != "over":
-        race = flow.race
-        if race.run:
-            moving.continue_move(flow, race.run)
-        elif race.phase == "move":
-            if race.order:
-                break
-            _next_turn(flow)
-        elif race.tests:
-            plotting.take_test(flow, *race.tests[0])
-        elif race.phase == "tests":
-            plotting.fix_order(flow)
-        elif _still_choosing(race):
-            break
-        else:
-            _reveal(flow)
-    return flow.events
-
-
-def _reveal(flow: Flow) -> None:
+def _reveal(flow: Flow, precedence: plotting.Precedence) -> None:
     if flow.race.phase == "setup":
         building.reveal_setups(flow)
     elif flow.race.phase == "bid":
         bidding.form_grid(flow)
         _next_turn(flow)
     else:
-        plotting.reveal_plots(flow)
+        plotting.reveal_plots(flow, precedence)
 
 
 def _next_turn(flow: Flow) -> None:

@@ -136,8 +136,10 @@ def test_an_action_of_another_phase_is_refused():
 
 
 def test_the_others_set_up_without_a_seat_that_resigns():
-    bench = setting_up(2)
+    bench = setting_up(3)
     bench.act(1, ZEROS)
+    bench.act(2, ZEROS)
     bench.resign(0)
-    bench.do(CfrBid(0, 0))
-    assert (bench.race.grid, bench.ranking) == ((1,), [1, 0])
+    bench.act(1, CfrBid(0, 0))
+    bench.act(2, CfrBid(1, 0))
+    assert (bench.race.grid, bench.ranking) == ((2, 1), [2, 1, 0])

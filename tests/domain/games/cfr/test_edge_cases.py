@@ -4,6 +4,7 @@ import pytest
 
 from podium.domain.games.cfr import events as e
 from podium.domain.games.cfr.actions import CfrBid, CfrMove, CfrPace, CfrPay, CfrPlot, CfrSetup
+from podium.domain.games.cfr.edition import FIRST_EDITION
 from podium.domain.games.cfr.ruleset import CfrCost
 from tests.support.cfr import (
     PERSON,
@@ -37,11 +38,11 @@ def test_c3_a_car_can_bid_all_that_it_has_and_breaks_no_red_that_it_need_not(ski
 
 
 def test_c4_the_plot_of_a_seat_that_resigns_is_not_shown():
-    bench = racing(car("1a"), car("1b"))
+    bench = racing(car("1a"), car("1b"), car("2a"))
     bench.act(0, CfrPlot(80))
     bench.resign(0)
-    (revealed,) = only(e.CfrPlotsRevealed, bench.plot(60))
-    assert ([plot.seat for plot in revealed.plots], bench[0].status) == ([1], "retired")
+    (revealed,) = only(e.CfrPlotsRevealed, bench.plot(60, 60))
+    assert ([plot.seat for plot in revealed.plots], bench[0].status) == ([1, 2], "retired")
 
 
 @pytest.mark.parametrize(("dice", "wear"), [([4, 5], 1), ([5, 5], 0)])
@@ -108,7 +109,7 @@ def test_c9_a_driver_with_no_green_chip_cannot_block():
 
 
 def test_c9_a_third_car_that_resigns_leaves_a_price_due():
-    bench = racing(car("1a", 80), car("1b"), on=track("..3", "..3"))
+    bench = racing(car("1a", 80), car("1b"), on=track("..3", "..3"), edition=FIRST_EDITION)
     bench.plot(80, 20)
     bench.move(lane("a", 2, 5))
     assert [type(event) for event in bench.resign(1)] == [e.CfrLeftTrack]

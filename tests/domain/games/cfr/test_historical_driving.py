@@ -71,10 +71,10 @@ def test_h5_the_first_symbol_that_is_payable_and_listed_sets_the_target(means, s
     assert (paced.symbol, paced.target, paced.speed) == (symbol, target, target)
 
 
-def test_h5_a_driver_is_ordered_by_its_last_speed_and_sets_a_new_one_only_when_it_moves():
+def test_h5_a_driver_sets_its_speed_only_when_it_moves():
     bench = driving(ace("1a", 100), car("1b", 80), car("1c", 80), lanes=("", "", ""))
     bench.plot(120, 80)
-    assert (bench.race.order, bench[0].speed, bench[0].plotted) == ((1, 0, 2), 100, None)
+    assert (bench[0].speed, bench[0].plotted) == (100, None)
 
 
 @pytest.mark.parametrize(
@@ -303,10 +303,12 @@ def test_h9_the_next_corner_decides_the_third(lanes, lap, third):
 def test_h10_a_move_explains_itself(last, target, exceed, dice, speed, held_by):
     reads = notation(20, {"1w": target})
     bench = driving(ace("1a", last, phase=2), reads=reads, symbols=["1w"], exceed=exceed)
-    assert bench.pace(dice) == e.CfrPaced(0, 2, 1, "1w", "n", False, target, speed, held_by)
+    intent = e.CfrIntent("plan", None, 90, None)
+    paced = e.CfrPaced(0, 2, 1, "1w", "n", False, target, speed, held_by, intent)
+    assert bench.pace(dice) == paced
 
 
-def test_h10_the_explanation_reads_as_a_sentence():
+def test_h10_an_explanation_of_rules_1_reads_as_a_sentence():
     paced = e.CfrPaced(0, 2, 1, "1w", "n", True, 120, 80, "top_speed")
     assert EDITION.describe(paced, None, ["Ace"]) == (
         "Ace aims for 120 mph (phase 2, tactic 1, 1w, hurried), but top speed makes it 80."

@@ -2,8 +2,9 @@ import pytest
 
 from podium.domain.games.cfr import events as e
 from podium.domain.games.cfr.actions import CfrMove, CfrPay, CfrPlot
+from podium.domain.games.cfr.edition import FIRST_EDITION
 from podium.domain.games.cfr.ruleset import CfrCost
-from tests.support.cfr import GAME, car, lane, only, racing, track
+from tests.support.cfr import car, lane, only, racing, track
 
 ROLL = CfrPay(roll=True)
 CORNER = track("..333", "..444")
@@ -195,8 +196,11 @@ def test_c9_a_car_that_spins_while_passing_stops_short():
 
 
 def test_c9_no_pass_is_left_to_force_once_the_other_car_resigns():
-    bench = behind(passer={"green": 1})
+    bench = racing(car("1a", 80, green=1), car("2a", 20), car("20a", lap=-1), on=track(""))
+    bench.plot(80, 20, 20)
+    bench.move(["3a"])
     bench.move(lane("a", 2, 5))
+    assert bench.race.due.reason == "pass"
     bench.resign(1)
     assert (bench[0].space, bench[0].green) == ("5a", 1)
 
@@ -246,19 +250,18 @@ def test_c11_a_car_finishes_as_it_crosses_the_line_and_pays_for_nothing_beyond()
     bench.move(["30a", "1a"])
     assert (bench[0].status, bench[0].space, bench[0].wear) == ("finished", None, 18)
     assert (bench.race.phase, bench.to_act) == ("over", [])
-    assert bench.resign(0) == []
 
 
 def test_c11_finishers_rank_by_crossing_and_the_rest_by_progress_then_by_who_lasted():
     cars = car("5a"), car("5b"), car("29a", 160, lap=2), car("30b", 20, lap=2), car("6a")
-    bench = racing(*cars)
+    bench = racing(*cars, edition=FIRST_EDITION)
     for seat in (4, 0, 1):
         bench.resign(seat)
     bench.plot(160, 20)
     bench.move(["1b"])
     bench.move(["30a", "1a"])
     assert bench.ranking == [3, 2, 4, 1, 0]
-    assert [placing.score for placing in GAME.standings(bench.race)] == [4, 3, 2, 1, 0]
+    assert [placing.score for placing in bench.game.standings(bench.race)] == [4, 3, 2, 1, 0]
 
 
 def test_c11_cars_still_running_after_40_turns_a_lap_retire():

@@ -49,7 +49,7 @@ def test_c4_tests_are_rolled_in_grid_order_with_acceleration_first():
 
 def test_c4_order_is_progress_then_speed_then_the_striped_side():
     cars = car("2a", 60), car("2b", 60), car("2c", 60), car("3a", 60), car("1a", 60, lap=1)
-    bench = racing(*cars, on=track("....3", "....3", "....3", side="right"))
+    bench = racing(*cars, on=track("....3", "....3", "....3", side="right"), turn=2)
     bench.plot(80, 60, 60, 20, 20)
     assert bench.race.order == (4, 3, 0, 2, 1)
 
@@ -162,7 +162,7 @@ def test_c6_braking_beyond_its_means_takes_all_the_wear_and_ends_in_a_spin():
 
 
 def test_a_seat_that_resigns_while_asked_lets_the_next_test_be_rolled():
-    bench = racing(car("1a", 60, green=1), car("1b", 60))
-    bench.plot(120, 120)
+    bench = racing(car("1a", 60, green=1), car("1b", 60), car("2a", 60))
+    bench.plot(120, 120, 60)
     bench.resign(0, dice=[1, 1])
-    assert (bench.race.order, bench[1].speed) == ((1,), 120)
+    assert (bench.race.order, bench[1].speed) == ((2, 1), 120)

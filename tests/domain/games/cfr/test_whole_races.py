@@ -1,9 +1,10 @@
 import random
-from statistics import mean
+from statistics import mean, stdev
 
 import msgspec
 import pytest
 
+from benchmarks.cfr_field import equal_cars
 from podium.domain.games.cfr import actions as a
 from podium.domain.games.cfr import events as e
 from podium.domain.games.cfr.edition import EDITION
@@ -140,6 +141,40 @@ def test_more_stars_finish_higher(fields):
         for placing in table.match.result.podium:
             places[table.match.state.cars[placing.seat].historical.stars].append(placing.place)
     assert mean(places[3]) < mean(places[2]) < mean(places[1])
+
+
+def test_a_race_of_twelve_usually_has_an_incident(fields):
+    def has_one(table):
+        cars = table.match.state.cars
+        return only(e.CfrSpun, events_of(table)) or any(car.status != "finished" for car in cars)
+
+    assert mean(bool(has_one(table)) for tables in fields.values() for table in tables) > 0.5
+
+
+@pytest.mark.slow
+def test_a_gamblers_places_spread_wider_than_a_steady_drivers():
+    places = {"gambler": [], "tyre-saver": [], "metronome": []}
+    for track_id in TRACKS:
+        equal = equal_cars(track_id)
+        others = [HistoricalSeat()] * 5
+        for number in range(6):
+            table = Table(equal, [*map(HistoricalSeat, places), *others], f"{track_id}{number}")
+            by_seat = sorted(table.play_out().podium, key=lambda placing: placing.seat)
+            for found, placing in zip(places.values(), by_seat, strict=False):
+                found.append(placing.place)
+    gambler, *steady = map(stdev, places.values())
+    assert gambler > 1.1 * max(steady)
+
+
+def test_h11_nobody_lifts_between_the_last_corner_and_the_flag(fields):
+    seen = 0
+    for step in (step for table in fields["monza"] for step in table.steps):
+        for paced in only(e.CfrPaced, step.entry.events):
+            car = step.match.state.cars[paced.seat]
+            if paced.intent.corner is None and not step.match.state.space_of(car).corner:
+                seen += 1
+                assert paced.speed >= min(car.top_speed, car.last_speed)
+    assert seen > 30
 
 
 def test_monza_is_much_faster_than_monaco(fields):

@@ -11,6 +11,7 @@ from podium.domain.records import Record
 
 Points = Annotated[int, Meta(ge=FEWEST_POINTS, le=MOST_POINTS)]
 TwoDice = Annotated[int, Meta(ge=2, le=12)]
+PointsOrMph = Annotated[int, Meta(ge=FEWEST_POINTS, le=300)]
 Short = Meta(max_length=3)
 
 
@@ -25,6 +26,17 @@ class CfrBuild(Record, frozen=True):
     skill: Points = 0
 
 
+class CfrCardBuild(Record, frozen=True):
+    """A driver's car in build points. Each of the four speeds may be in mph instead."""
+
+    acceleration: PointsOrMph = 0
+    deceleration: PointsOrMph = 0
+    top_speed: PointsOrMph = 0
+    start_speed: PointsOrMph = 0
+    wear: Points = 0
+    skill: Points = 0
+
+
 class CfrBidSource(Record, frozen=True):
     """One kind of chip that pays for a bid, and the most of it to use."""
 
@@ -33,16 +45,22 @@ class CfrBidSource(Record, frozen=True):
 
 
 class CfrBidCard(Record, frozen=True, kw_only=True):
-    """A pole bid in whole points: a `formula`, or one for each face of a die in `by_die`.
+    """A pole bid in points: a `formula`, or one for each face of a die in `by_die`.
 
     Formulas may use `die`, `laps`, `value` (the track's) and `W`. `pay` is read in order.
-    `bonus` is added free.
+    `bonus` is added free. A ledger holds whole numbers only, so one with a half is text: "1.5".
     """
 
     formula: Formula | None = None
     by_die: Annotated[tuple[Formula, ...], Meta(min_length=6, max_length=6)] | None = None
     pay: Annotated[tuple[CfrBidSource, ...], Meta(min_length=1, max_length=6)]
-    bonus: Chips = 0
+    bonus: Chips | Formula | float = 0
+
+    def __post_init__(self) -> None:
+        if isinstance(self.bonus, float):
+            raise ValueError(
+                'Write `bonus` as a whole number, or its halves as text, such as "1.5"'
+            )
 
 
 class CfrCheats(Record, frozen=True):
@@ -60,7 +78,7 @@ class CfrDriverCard(Record, frozen=True, kw_only=True):
     id: Id
     name: Name
     stars: Annotated[int, Meta(ge=1, le=3)]
-    build: CfrBuild
+    build: CfrCardBuild
     strategies: tuple[Id, Id, Id]
     reverse_at: Few | None = None
     bid: CfrBidCard
@@ -89,13 +107,14 @@ class CfrInstructions(Record, frozen=True):
     """A phase's die-roll instructions. Each list is read left to right.
 
     `exceed` passes acceleration OR top speed, or with `exceed_both` one AND the other. `braking`
-    pays for slowing beyond deceleration. `force_pass` is the green chips to roll with; without
-    any entry the driver stops behind. `slowing` is "D": how to pay for a hurried corner.
+    pays for slowing beyond deceleration, and is also "D": how to pay for a hurried corner.
+    `slowing` gives "D" a line of its own. `force_pass` is the green chips to roll with; without
+    any entry the driver stops behind.
     """
 
     exceed: Annotated[tuple[Literal["green", "test"], ...], Short] = ()
     exceed_both: bool = False
-    braking: Annotated[tuple[Literal["green", "test", "wear"], ...], Short] = ()
+    braking: Annotated[tuple[Literal["green", "red", "test", "wear"], ...], Meta(max_length=4)] = ()
     force_pass: Annotated[tuple[Few, ...], Short] = ()
     block: bool = False
     slowing: Annotated[tuple[Literal["red", "wear"], ...], Short] = ()

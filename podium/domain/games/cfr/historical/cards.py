@@ -2,6 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
+
+from msgspec.structs import asdict
 
 from podium.domain.games.cfr.expressions import Expression, parse
 from podium.domain.games.cfr.historical.card_document import (
@@ -14,12 +17,14 @@ from podium.domain.games.cfr.historical.card_document import (
     CfrTactic,
 )
 from podium.domain.games.cfr.naming import by_id
-from podium.domain.games.cfr.track_document import Symbol
+from podium.domain.games.cfr.ruleset import MOST_POINTS
+from podium.domain.games.cfr.track_document import MPH_PER_SPACE, Symbol
 from podium.domain.ledger.content import ContentKind
 from podium.domain.refusals import BadContent
 
 CONDITION_NAMES = ("W", "c", "laps", "third")
 BID_NAMES = ("die", "laps", "value", "W")
+MOST_BONUS = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +62,8 @@ class Phase:
     name: str
     tactics: tuple[Tactic, ...]
     instructions: CfrInstructions
+    # This is the line of the instructions that "D" consults.
+    slowing: tuple[str, ...]
     until: Expression | None
 
 
@@ -72,6 +79,7 @@ class Strategy:
 class Driver:
     card: CfrDriverCard
     bid_by_die: tuple[Expression, ...]
+    bonus_half_points: int
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -82,56 +90,78 @@ class Cards:
     card_count: int
 
 
-def prepare_cards(document: CfrDrivers) -> Cards:
+def prepare_cards(document: CfrDrivers, printed: bool) -> Cards:
+    """`printed` admits what printed cards use. Rules 1 take none of it."""
     cards = by_id(document.strategy_cards, "strategy cards")
     strategies = by_id(
-        (_strategy(s, card) for card in sorted(cards) for s in cards[card].strategies), "strategies"
+        (_strategy(s, card, printed) for card in sorted(cards) for s in cards[card].strategies),
+        "strategies",
     )
     drivers = by_id(document.drivers, "drivers")
-    prepared = {name: _driver(card, strategies) for name, card in drivers.items()}
+    prepared = {name: _driver(card, strategies, printed) for name, card in drivers.items()}
     return Cards(prepared, strategies, len(cards))
 
 
-def _driver(card: CfrDriverCard, strategies: Mapping[str, Strategy]) -> Driver:
+def _driver(card: CfrDriverCard, strategies: Mapping[str, Strategy], printed: bool) -> Driver:
     for wanted in card.strategies:
         if wanted not in strategies:
             raise BadContent(f"Driver {card.id!r} prefers {wanted!r}, which is not a strategy.")
+    for attribute, given in asdict(card.build).items():
+        if given > MOST_POINTS and (given % MPH_PER_SPACE or not printed):
+            in_mph = ", or mph in steps of 20" * printed
+            raise BadContent(f"Driver {card.id!r} needs -1 to 2 points of `{attribute}`{in_mph}.")
     place, bid = f"the bid of driver {card.id!r}", card.bid
     if (bid.formula is None) == (bid.by_die is None):
         raise BadContent(f"In {place}, give either `formula` or `by_die`.")
     formulas = bid.by_die or (bid.formula or "",) * 6
-    return Driver(card, tuple(parse(formula, BID_NAMES, place) for formula in formulas))
+    by_die = tuple(parse(formula, BID_NAMES, place, printed) for formula in formulas)
+    return Driver(card, by_die, _half_points(bid.bonus, place, printed))
 
 
-def _strategy(strategy: CfrStrategy, card: str) -> Strategy:
+def _half_points(bonus: float | str, place: str, printed: bool) -> int:
+    if isinstance(bonus, str) and not printed:
+        raise BadContent(f"In {place}, `bonus` must be a whole number.")
+    points = parse(str(bonus), (), place, printed)({})
+    if not 0 <= points <= MOST_BONUS:
+        raise BadContent(f"In {place}, `bonus` must be from 0 to {MOST_BONUS}.")
+    return int(2 * points)
+
+
+def _strategy(strategy: CfrStrategy, card: str, printed: bool) -> Strategy:
     last = len(strategy.phases)
     phases = tuple(
-        _phase(phase, number == last, f"phase {number} of strategy {strategy.id!r}")
+        _phase(phase, number == last, f"phase {number} of strategy {strategy.id!r}", printed)
         for number, phase in enumerate(strategy.phases, 1)
     )
     return Strategy(strategy.id, strategy.name, card, phases)
 
 
-def _phase(phase: CfrPhase, last: bool, place: str) -> Phase:
+def _phase(phase: CfrPhase, last: bool, place: str, printed: bool) -> Phase:
     if (phase.until is None) != last:
         raise BadContent(f"In {place}: every phase has `until`, except the last.")
-    tactics = tuple(_tactic(tactic, place) for tactic in phase.tactics)
+    tactics = tuple(_tactic(tactic, place, printed) for tactic in phase.tactics)
     totals = sorted(total for tactic in tactics for total in tactic.rolls)
     if totals != list(range(2, 13)) or not all(tactic.rolls for tactic in tactics):
         raise BadContent(f"In {place}, the tactics' `rolls` must cover 2 to 12 once each.")
-    until = parse(phase.until, CONDITION_NAMES, place) if phase.until else None
-    return Phase(phase.name, tactics, phase.instructions, until)
+    until = parse(phase.until, CONDITION_NAMES, place, printed) if phase.until else None
+    braking, slowing = phase.instructions.braking, phase.instructions.slowing
+    if printed:
+        return Phase(phase.name, tactics, phase.instructions, slowing or braking, until)
+    if "red" in braking or len(braking) > 3:
+        raise BadContent(f"In {place}, `braking` takes three entries at most, and no red chip.")
+    return Phase(phase.name, tactics, phase.instructions, slowing, until)
 
 
-def _tactic(tactic: CfrTactic, place: str) -> Tactic:
+def _tactic(tactic: CfrTactic, place: str, printed: bool) -> Tactic:
     symbols: list[tuple[Symbol, Expression | None]] = []
     for item in tactic.symbols:
         if isinstance(item, CfrBracket):
-            condition = parse(item.when, CONDITION_NAMES, place)
+            condition = parse(item.when, CONDITION_NAMES, place, printed)
             symbols.extend((symbol, condition) for symbol in item.symbols)
         else:
             symbols.append((item, None))
     return Tactic(range(tactic.rolls[0], tactic.rolls[1] + 1), tuple(symbols), tactic.hurry)
 
 
-DRIVERS = ContentKind("drivers", CfrDrivers, prepare_cards)
+DRIVERS = ContentKind("drivers", CfrDrivers, partial(prepare_cards, printed=True))
+FIRST_DRIVERS = ContentKind("drivers", CfrDrivers, partial(prepare_cards, printed=False))

@@ -58,14 +58,14 @@ def historical_bid(flow: Flow, car: CfrCar) -> e.CfrBidPaid:
     assert car.historical is not None
     driver, die = race.cards.drivers[car.historical.driver], roll_die(flow.chance)
     values = {"die": die, "laps": race.laps, "value": race.track.value(race.laps), "W": car.wear}
-    wanted = 2 * max(0, driver.bid_by_die[die - 1](values))
+    wanted = max(0, int(2 * driver.bid_by_die[die - 1](values)))
     half_points = {
         "wear": worth.half_points_per_wear,
         "green": worth.half_points_per_skill,
         "red": worth.half_points_per_skill * worth.green_per_red,
     }
     spent = _chips_for(wanted, car, driver.card.bid, half_points)
-    total = sum(spent[chips] * half_points[chips] for chips in spent) + 2 * driver.card.bid.bonus
+    total = sum(spent[chips] * half_points[chips] for chips in spent) + driver.bonus_half_points
     paid = e.CfrBidPaid(car.seat, total, spent["wear"], spent["green"], spent["red"], die)
     flow.emit(paid)
     return paid

@@ -36,9 +36,10 @@ def passing_chips(race: Race, car: CfrCar) -> int | None:
 def braking_payment(race: Race, car: CfrCar, costs: Costs) -> CfrPay | None:
     """The first braking instruction that fits one of `costs` and can be paid."""
     for way in instructions_of(race, car).braking:
+        green, red = int(way == "green"), int(way == "red")
         for cost in costs:
-            if cost.roll == (way != "wear") and (way != "green" or car.green):
-                return CfrPay(cost.wear, cost.roll, green=int(way == "green"))
+            if cost.roll == (way != "wear") and green <= car.green and red <= car.red:
+                return CfrPay(cost.wear, cost.roll, green, red)
     return None
 
 
@@ -59,7 +60,7 @@ def corner_payment(race: Race, car: CfrCar, corner: str | None, costs: Costs) ->
 
     if payment := as_planned(plan.wear):
         return payment
-    for way in instructions_of(race, car).slowing if car.historical.hurried else ():
+    for way in race.phase_of(car.historical).slowing if car.historical.hurried else ():
         if way == "wear" and (payment := as_planned(plan.wear + 1)):
             return payment
         if way == "red" and car.red and (cost := next((c for c in costs if c.roll), None)):

@@ -3,6 +3,7 @@
 from podium.domain.games.cfr.actions import CfrMove, CfrPace
 from podium.domain.games.cfr.bills import NO_BILL, Bill, bill_for
 from podium.domain.games.cfr.historical.cards import SPENDING
+from podium.domain.games.cfr.historical.flag import is_past_the_last_corner
 from podium.domain.games.cfr.historical.instructions import instructions_of, passing_chips
 from podium.domain.games.cfr.historical.pacing import target_speed
 from podium.domain.games.cfr.race import Race, RaceTurn, race_in_sight
@@ -15,14 +16,15 @@ _WEAR, _SPACE_LOST, _CHIP, _FORCED_PASS, _BRAKE_TEST = 10, 4, 6, 8, 25
 _SPIN, _RISK_OF_THE_END, _CRASH = 80, 200, 2000
 
 
-def historical_bot(turn: RaceTurn) -> CfrPace | CfrMove:
+def historical_bot(turn: RaceTurn, sees_the_flag: bool) -> CfrPace | CfrMove:
+    """A driver that `sees_the_flag` will not lift after the last corner, whatever it reads."""
     car = turn.view.cars[turn.seat]
     if car.plotted is None:
         return CfrPace()
-    return move_along(judge_route(race_in_sight(turn), car))
+    return move_along(judge_route(race_in_sight(turn), car, sees_the_flag))
 
 
-def judge_route(race: Race, car: CfrCar) -> Route:
+def judge_route(race: Race, car: CfrCar, sees_the_flag: bool) -> Route:
     road, will_force = road_for(race, car), passing_chips(race, car) is not None
     best: tuple[tuple[int, ...], Route] | None = None
     for speed in range(car.speed, -1, -MPH_PER_SPACE):
@@ -36,14 +38,14 @@ def judge_route(race: Race, car: CfrCar) -> Route:
         for route in routes:
             if route.slip and route.strain > least_strain:
                 continue
-            rank = _rank(race, car, route, lost)
+            rank = _rank(race, car, route, lost, sees_the_flag)
             if best is None or rank < best[0]:
                 best = rank, route
     assert best is not None
     return best[1]
 
 
-def _rank(race: Race, car: CfrCar, route: Route, lost: int) -> tuple[int, ...]:
+def _rank(race: Race, car: CfrCar, route: Route, lost: int, sees_the_flag: bool) -> tuple[int, ...]:
     """The route with the least trouble wins, and then the furthest. Ties go to the racing line,
     next turn's speed, a slip and the stripes, in that order.
     """
@@ -57,6 +59,8 @@ def _rank(race: Race, car: CfrCar, route: Route, lost: int) -> tuple[int, ...]:
     if route.overs or end.corner or symbol not in end.notation.targets:
         symbol = None
     next_speed = target_speed(car, end.notation, symbol, route.speed)
+    if sees_the_flag and is_past_the_last_corner(race, route):
+        next_speed = max(car.top_speed, route.speed)
     trouble += max(0, route.speed - car.deceleration - next_speed) // MPH_PER_SPACE * _WEAR
     return (
         trouble,
@@ -81,7 +85,10 @@ def _trouble(race: Race, car: CfrCar, route: Route, bill: Bill) -> int:
         trouble = max(trouble, _CHIP)
     unguarded = bill.chances - car.red - (plan.chance and not plan.red)
     trouble += max(0, unguarded) * _RISK_OF_THE_END + bill.spin * _SPIN
-    if bill.brake_test and not (car.green and "green" in instructions_of(race, car).braking):
+    braking = instructions_of(race, car).braking
+    if bill.brake_test and not (
+        (car.green and "green" in braking) or (car.red and "red" in braking)
+    ):
         trouble += _RISK_OF_THE_END if car.brake_damage else _BRAKE_TEST
     return trouble + bill.forced_pass * _FORCED_PASS
 

@@ -1,5 +1,8 @@
 """A historical driver sets its speed: tactic, symbol, target, and how near it gets (H3 to H7)."""
 
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
 from podium.domain.games.cfr import events as e
 from podium.domain.games.cfr import limits, paying, prices
 from podium.domain.games.cfr.actions import CfrPay
@@ -15,19 +18,25 @@ from podium.domain.games.cfr.view import CfrCar, CfrDue
 Bill = list[tuple[CfrDue, CfrPay]]
 
 
-def set_pace(flow: Flow, seat: int) -> None:
+class Aim(NamedTuple):
+    """What a driver makes of its tactic and the track."""
+
+    symbol: Symbol | None
+    hurried: bool
+    target: int
+    intent: e.CfrIntent | None = None
+
+
+def set_pace(flow: Flow, seat: int, take_aim: Callable[[Race, CfrCar, Tactic], Aim]) -> None:
     number = _reset_tactic(flow, seat)
     race, car = flow.race, flow.race.cars[seat]
-    driver, notation = car.historical, race.space_of(car).notation
-    assert driver is not None
-    assert notation is not None
-    tactic = race.phase_of(driver).tactics[number - 1]
-    symbol = first_symbol(race, car, tactic, notation)
-    hurried = notation.targets[symbol].hurry and _has_a_race_on(race, car, tactic)
-    target = target_speed(car, notation, symbol, car.last_speed) + MPH_PER_SPACE * hurried
+    assert car.historical is not None
+    phase, notation = car.historical.phase, _notation_for(race, car).id
+    tactic = race.phase_of(car.historical).tactics[number - 1]
+    symbol, hurried, target, intent = take_aim(race, car, tactic)
     speed, held_by = _aim_for(flow, car, target)
     flow.emit(
-        e.CfrPaced(seat, driver.phase, number, symbol, notation.id, hurried, target, speed, held_by)
+        e.CfrPaced(seat, phase, number, symbol, notation, hurried, target, speed, held_by, intent)
     )
     if speed == 0 and flow.race.cars[seat].out is None:
         flow.emit(e.CfrMoveEnded(seat))
@@ -44,34 +53,42 @@ def _reset_tactic(flow: Flow, seat: int) -> int:
     return number
 
 
-def first_symbol(race: Race, car: CfrCar, tactic: Tactic, notation: Notation) -> Symbol | None:
-    """The tactic's first symbol that counts, that the car can pay and that the notation lists."""
+def _notation_for(race: Race, car: CfrCar) -> Notation:
+    notation = race.space_of(car).notation
+    assert notation is not None
+    return notation
+
+
+def read_notation(race: Race, car: CfrCar, tactic: Tactic, has_company: bool) -> Aim:
+    """The first open symbol that the notation lists gives the target. Company may hurry it."""
+    assert car.historical is not None
+    notation, cheats = (
+        _notation_for(race, car),
+        race.cards.drivers[car.historical.driver].card.cheats,
+    )
+    symbol = next((s for s in open_symbols(race, car, tactic) if s in notation.targets), None)
+    hurried = (
+        has_company and notation.targets[symbol].hurry and (tactic.hurry or cheats.always_hurry)
+    )
+    target = target_speed(car, notation, symbol, car.last_speed) + MPH_PER_SPACE * hurried
+    return Aim(symbol, hurried, target)
+
+
+def open_symbols(race: Race, car: CfrCar, tactic: Tactic) -> Iterator[Symbol]:
+    """The tactic's symbols that count, and that the car can pay."""
     assert car.historical is not None
     third = third_of_race(race, car.progress)
     values = {"W": car.wear, "c": car.historical.c, "laps": race.laps, "third": third}
     for symbol, condition in tactic.symbols:
         plan = SPENDING[symbol]
         payable = plan.wear <= car.wear and plan.red <= car.red
-        if symbol in notation.targets and payable and (condition is None or condition(values)):
-            return symbol
-    return None
+        if payable and (condition is None or condition(values)):
+            yield symbol
 
 
 def target_speed(car: CfrCar, notation: Notation, symbol: Symbol | None, last_speed: int) -> int:
     values = {"D": car.deceleration, "A": car.acceleration, "T": car.top_speed, "S": last_speed}
     return notation.targets[symbol].speed(values)
-
-
-def _has_a_race_on(race: Race, car: CfrCar, tactic: Tactic) -> bool:
-    """Whether the driver has "!" and an unspun car is in its row."""
-    assert car.historical is not None
-    if not (tactic.hurry or race.cards.drivers[car.historical.driver].card.cheats.always_hurry):
-        return False
-    row = race.space_of(car).row
-    return any(
-        other is not car and other.status == "running" and race.space_of(other).row == row
-        for other in race.cars
-    )
 
 
 def _aim_for(flow: Flow, car: CfrCar, target: int) -> tuple[int, e.Shortfall | None]:
