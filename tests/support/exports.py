@@ -20,7 +20,7 @@ from podium.domain.registry import Registry
 from podium.system.installed import seeded_box
 from tests.support.log import SIGNER, proof_of
 
-GAMES = Registry([ELF, FLORENCE, CFR])
+GAMES = Registry()
 GUEST = "guest"
 BEFORE_THE_MATCH = "2025-12-01T10:00:00.000Z"
 
