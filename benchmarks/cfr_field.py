@@ -92,7 +92,8 @@ def race_full_fields(boxes: dict[str, Box], races: int) -> None:
         finish = len(wear_left) / (races * len(FULL_FIELD))
         print(
             f"| {track} | {finish:.1%} | {fmean(incidents):.0%} | {fmean(wear_left):.1%} "
-            f"| {fmean(speeds):.0f} | {fmean(entries):.0f} | {fmean(seconds):.2f} | {max(seconds):.2f} |"
+            f"| {fmean(speeds):.0f} | {fmean(entries):.0f} "
+            f"| {fmean(seconds):.2f} | {max(seconds):.2f} |"
         )
     print("in a race:", {kind: round(n / races / len(boxes), 2) for kind, n in tally.items()})
     for stars in sorted(places, reverse=True):
