@@ -82,7 +82,7 @@ def test_building_a_game_in_takes_only_the_registry(tmp_path):
         ("tests.support.pig:EDITOIN", "has no attribute 'EDITOIN'"),
         ("tests.support.pig:GOAL", "whose type is int, not Edition"),
         ("unfinished_game:EDITION", r"SyntaxError: .*unfinished_game.py, line 1"),
-        ("podium.domain.registry:CFR", "Two games have the id 'cfr' and the rules version 1"),
+        ("podium.domain.registry:CFR", "Two games have the id 'cfr' and the rules version 2"),
     ],
 )
 def test_a_bad_setting_is_explained(value, told, tmp_path, monkeypatch):
