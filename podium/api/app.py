@@ -11,6 +11,7 @@ from litestar.routes import HTTPRoute
 from litestar.types import Scope
 
 from podium.api.access import Admission
+from podium.api.filters import Filters
 from podium.api.middleware import RequestMiddleware, answer_with_problem
 from podium.api.openapi import openapi_document
 from podium.api.replies import encode_json
@@ -69,6 +70,7 @@ def create_app(node: Node) -> Litestar:
     parts = {
         **vars(node),
         "admission": admission,
+        "filters": Filters(node.registry, node.players, node.reader),
         "play": matches.Play(node.writer, node.reader),
         "document": encoded_document(node.registry),
     }

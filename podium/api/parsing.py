@@ -55,6 +55,9 @@ class TicketQuery(Query, frozen=True, kw_only=True):
     ticket: (
         Annotated[str, msgspec.Meta(max_length=200, description="From `POST /v1/tickets`.")] | None
     ) = None
+    last_event_id: Annotated[str, msgspec.Meta(max_length=15)] | None = msgspec.field(
+        default=None, name="lastEventId"
+    )
 
 
 async def read_body(receive: Receive, declared_length: str | None) -> bytes:

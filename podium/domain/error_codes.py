@@ -27,7 +27,7 @@ MALFORMED = ErrorCodes(
         "malformed": "a field or parameter is unknown, of the wrong type, or out of range",
         "unknown_game": "this server has no such game",
         "unknown_content": "the game has no such track, card set or driver",
-        "unknown_player": "an invited player does not exist",
+        "unknown_player": "the player that you invite or filter by does not exist",
     },
     unlisted={
         "bad_content": "a track, card set or other document has a mistake",

@@ -60,4 +60,5 @@ PARAMETERS = {
     "Idempotency-Key": "For a day, a repeat with this key has no effect and gets the first reply.",
     "If-None-Match": "The `ETag` of a reply that you hold.",
     "Last-Event-ID": "The id of the last message that you have. It wins over `after`.",
+    "lastEventId": "The same as `Last-Event-ID`, which wins over it. It wins over `after`.",
 }

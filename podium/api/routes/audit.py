@@ -8,6 +8,7 @@ from litestar import Router, get
 from litestar.params import FromPath
 from msgspec import Meta
 
+from podium.api.filters import A_PLAYER, Filters, GameFilter, PlayerFilter
 from podium.api.long_replies import unless_held
 from podium.api.ndjson import NDJSON, JsonLines
 from podium.api.parsing import Query
@@ -16,7 +17,6 @@ from podium.api.requests import ApiRequest, Params, Part
 from podium.domain.audit import Report
 from podium.domain.ledger.instants import instant
 from podium.domain.matches.export import CollectionExport, MatchExport
-from podium.domain.matches.seats import Id
 from podium.domain.refusals import Malformed
 from podium.services.accounts.players import Players
 from podium.services.cursors import Position
@@ -35,8 +35,8 @@ Moment = Annotated[
 
 
 class FinishedQuery(Query, frozen=True):
-    game: Id | None = None
-    player: Id | None = None
+    game: GameFilter | None = None
+    player: Annotated[PlayerFilter, Meta(description=A_PLAYER)] | None = None
     since: Moment | None = None
     until: Moment | None = None
     after: (
@@ -101,6 +101,7 @@ async def audit_collection(
 async def export_matches(
     request: ApiRequest,
     params: Params[FinishedQuery],
+    filters: Part[Filters],
     listeners: Part[Listeners],
     exports: Part[Exports],
     pace: Part[Pace],
@@ -116,7 +117,9 @@ async def export_matches(
     """
     since, until = _instant("since", params.since), _instant("until", params.until)
     after = (params.after or 0) if params.content else params.after
-    wanted = FinishedFilter(params.game, params.player, since, until, after)
+    game = await filters.game(params.game)
+    player = await filters.player(params.player, request.user)
+    wanted = FinishedFilter(game, player, since, until, after)
     lines = await exports.of_finished(wanted, params.min_position, params.content == "once")
     return JsonLines(request, pace, listeners, lines)
 

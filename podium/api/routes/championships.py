@@ -7,13 +7,13 @@ from litestar.params import FromPath, JSONBody
 from msgspec import Meta
 
 from podium.api.access import VIEWER, Needs
+from podium.api.filters import A_PLAYER, Filters, GameFilter, PlayerFilter
 from podium.api.parsing import PageQuery, Query
 from podium.api.replies import with_etag
 from podium.api.requests import ApiRequest, Params, Part
 from podium.domain.championships.export import ChampionshipExport
 from podium.domain.championships.views import ChampionshipSummary, ChampionshipView
 from podium.domain.matches.commands import Status
-from podium.domain.matches.seats import Id
 from podium.domain.shapes import Page
 from podium.projections.championships import ChampionshipFilter
 from podium.services.championships import championship_plans as plans
@@ -27,8 +27,13 @@ CHAMPIONSHIP = "/v1/championships/{championship_id:str}"
 
 
 class ChampionshipListQuery(PageQuery, frozen=True):
-    game: Id | None = None
-    player: Annotated[Id, Meta(description="Its creator, an entrant or an invitee.")] | None = None
+    game: GameFilter | None = None
+    player: (
+        Annotated[
+            PlayerFilter, Meta(description=f"Its creator, an entrant or an invitee. {A_PLAYER}")
+        ]
+        | None
+    ) = None
     status: Status | None = None
     joinable: Annotated[bool, Meta(description="Waiting, with an open place.")] | None = None
 
@@ -51,13 +56,19 @@ async def create_championship(
 
 @get("/v1/championships")
 async def list_championships(
+    request: ApiRequest,
     params: Params[ChampionshipListQuery],
+    filters: Part[Filters],
     follower: Part[Follower],
     championships: Part[Championships],
 ) -> Page[ChampionshipSummary]:
     """Championships, newest first."""
     await follower.settle(params.min_position)
-    wanted = ChampionshipFilter(params.game, params.player, params.status, params.joinable)
+    game, player = (
+        await filters.game(params.game),
+        await filters.player(params.player, request.user),
+    )
+    wanted = ChampionshipFilter(game, player, params.status, params.joinable)
     return await championships.list(wanted, params.cursor, params.limit)
 
 

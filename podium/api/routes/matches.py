@@ -10,11 +10,11 @@ from msgspec import UNSET, Meta, UnsetType
 
 from podium.api.access import Needs
 from podium.api.busy_route import BusyRoute
+from podium.api.filters import A_PLAYER, Filters, GameFilter, PlayerFilter
 from podium.api.parsing import PageQuery
 from podium.api.requests import ApiRequest, Params, Part
 from podium.domain.matches.commands import Command, Status
 from podium.domain.matches.match import Match
-from podium.domain.matches.seats import Id
 from podium.domain.records import Record
 from podium.domain.replies.matches import MatchSummary, MatchView
 from podium.domain.shapes import Entropy, Page, PostedAction
@@ -57,9 +57,14 @@ class NewAction(Record, frozen=True):
 
 
 class MatchListQuery(PageQuery, frozen=True):
-    game: Id | None = None
-    player: Annotated[Id, Meta(description="Seated or invited.")] | None = None
-    creator: Annotated[Id, Meta(description="Who made it, with a seat or not.")] | None = None
+    game: GameFilter | None = None
+    player: Annotated[PlayerFilter, Meta(description=f"Seated or invited. {A_PLAYER}")] | None = (
+        None
+    )
+    creator: (
+        Annotated[PlayerFilter, Meta(description=f"Who made it, with a seat or not. {A_PLAYER}")]
+        | None
+    ) = None
     status: Status | None = None
     joinable: Annotated[bool, Meta(description="Waiting, with a seat for anyone.")] | None = None
 
@@ -114,11 +119,21 @@ async def create_match(
 
 @get("/v1/matches", tags=["replays"])
 async def list_matches(
-    params: Params[MatchListQuery], follower: Part[Follower], reader: Part[MatchReader]
+    request: ApiRequest,
+    params: Params[MatchListQuery],
+    filters: Part[Filters],
+    follower: Part[Follower],
+    reader: Part[MatchReader],
 ) -> Page[MatchSummary]:
     """Matches, newest first."""
     await follower.settle(params.min_position)
-    wanted = MatchFilter(params.game, params.player, params.status, params.joinable, params.creator)
+    wanted = MatchFilter(
+        game=await filters.game(params.game),
+        player=await filters.player(params.player, request.user),
+        status=params.status,
+        joinable=params.joinable,
+        creator=await filters.player(params.creator, request.user),
+    )
     return await reader.list(wanted, params.cursor, params.limit)
 
 

@@ -8,9 +8,9 @@ from litestar.params import FromPath, JSONBody
 from msgspec import UNSET, Meta, UnsetType
 
 from podium.api.access import Needs
+from podium.api.filters import Filters, GameFilter
 from podium.api.parsing import PageQuery
 from podium.api.requests import ApiRequest, Params, Part
-from podium.domain.matches.seats import Id
 from podium.domain.records import Record
 from podium.domain.replies.accounts import Player, Profile, Registration
 from podium.domain.replies.results import PodiumPlace
@@ -50,7 +50,7 @@ class PlayerQuery(PageQuery, frozen=True):
 
 
 class PodiumQuery(PageQuery, frozen=True):
-    game: Id | None = None
+    game: GameFilter | None = None
     charted: Annotated[bool, Meta(description="Only the matches behind a chart's row.")] | None = (
         None
     )
@@ -86,13 +86,15 @@ async def get_player(player_id: FromPath[str], players: Part[Players]) -> Player
 async def list_podiums(
     player_id: FromPath[str],
     params: Params[PodiumQuery],
+    filters: Part[Filters],
     follower: Part[Follower],
     reader: Part[MatchReader],
     players: Part[Players],
 ) -> Page[PodiumPlace]:
     """A player's places in finished matches, newest first."""
     await follower.settle(params.min_position)
-    page = await reader.podiums(player_id, params.game, params.charted, params.cursor, params.limit)
+    game = await filters.game(params.game)
+    page = await reader.podiums(player_id, game, params.charted, params.cursor, params.limit)
     if not page.items:
         # An erased player's places stay, as the ledger's do; only a stranger to both is unknown.
         await players.public(player_id)

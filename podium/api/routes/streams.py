@@ -11,18 +11,17 @@ from litestar.params import FromPath
 from msgspec import Meta
 
 from podium.api.access import VIEWER, Visitor
+from podium.api.filters import Filters, GameFilter
 from podium.api.parsing import TicketQuery
 from podium.api.replies import Reply
 from podium.api.requests import ApiRequest, Params, Part
 from podium.api.routes.replays import BorrowedSeat, Seq, WithText
 from podium.api.sse import EVENT_STREAM, EventStream, message
-from podium.domain.matches.seats import Id
 from podium.domain.refusals import Malformed
 from podium.domain.replies.matches import Update
 from podium.domain.replies.notices import MatchNotice, ResultNotice
 from podium.services.cursors import Position
 from podium.services.matches.match_store import MatchStore
-from podium.services.matches.match_writer import MatchWriter
 from podium.services.push.feeds import Feeds
 from podium.services.push.listeners import Listeners
 from podium.services.push.news import News
@@ -50,7 +49,7 @@ class MyNewsQuery(NewsQuery, frozen=True):
 
 
 class ResultsQuery(NewsQuery, frozen=True):
-    game: Id | None = None
+    game: GameFilter | None = None
 
 
 @get(
@@ -110,7 +109,7 @@ async def stream_my_matches(
 async def stream_results(
     request: ApiRequest,
     params: Params[ResultsQuery],
-    writer: Part[MatchWriter],
+    filters: Part[Filters],
     ledger: Part[Ledger],
     listeners: Part[Listeners],
     news: Part[News],
@@ -120,12 +119,9 @@ async def stream_results(
     Each message is a `result`. With `Last-Event-ID` or `after` it sends every later one, once and
     in order.
     """
-    if params.game:
-        writer.edition_of(params.game)
+    game = await filters.game(params.game)
     after = await _position_to_resume(request, ledger, params)
-    return EventStream(
-        listeners, request.user, _events(news.results.follow(after, params.game), after)
-    )
+    return EventStream(listeners, request.user, _events(news.results.follow(after, game), after))
 
 
 async def watch_for(
@@ -134,22 +130,24 @@ async def watch_for(
     match_id: str,
     params: StreamQuery,
 ) -> Watch:
-    after = last_event_id(connection.headers, params.after)
+    after = last_event_id(connection.headers, params, params.after)
     present = await store.current(match_id)
     return Watch(present, connection.user.viewer, after, params.seat, params.presence, params.text)
 
 
-def last_event_id(headers: Headers, fallback: int | None) -> int | None:
-    given = headers.get("last-event-id")
+def last_event_id(headers: Headers, params: TicketQuery, fallback: int | None) -> int | None:
+    """Polyfills of `EventSource` send the id in the query, and leave the first `after` there."""
+    given = headers.get("last-event-id") or params.last_event_id
     if not given:
         return fallback
     if not (given.isascii() and given.isdigit() and len(given) < 16):
-        raise Malformed("`Last-Event-ID` must be the id of a message of this stream.")
+        raise Malformed("`Last-Event-ID` or `lastEventId` must be a message's id, such as 12.")
     return int(given)
 
 
 async def _position_to_resume(request: ApiRequest, ledger: Ledger, params: NewsQuery) -> int:
-    after, last = last_event_id(request.headers, params.after), await ledger.last_position()
+    after = last_event_id(request.headers, params, params.after)
+    last = await ledger.last_position()
     if after is not None and after > last:
         raise Malformed(f"The stream can resume after position {last} at the latest.")
     return last if after is None else after
