@@ -34,6 +34,7 @@ from podium.api.routes import (
     replays,
     rulings,
     sockets,
+    statistics,
     streams,
     web,
 )
@@ -60,6 +61,7 @@ ROUTERS = (
     replays.router,
     rulings.router,
     sockets.router,
+    statistics.router,
     streams.router,
     web.router,
 )

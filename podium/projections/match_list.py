@@ -1,8 +1,9 @@
 """Lists of matches, by game, player and status, and each player's podiums."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import msgspec
+from msgspec import UNSET
 
 from podium.domain.ledger.entry import stream_id
 from podium.domain.matches import commands as c
@@ -131,16 +132,46 @@ async def podiums(
     charted: bool | None,
     before: int | None,
     limit: int,
+    voided: Collection[str],
 ) -> list[PodiumPlace]:
+    """The matches that are `charted` are those behind a chart's row, so none of them is void."""
     where, values = _equalities({"player": player, "game": game, "charted": charted})
+    left_out = list(voided) if charted else []
     rows = await connection.fetch(
-        f"select {', '.join(PodiumPlace.__struct_fields__)} from podiums"
-        f" where position < $1{where} order by position desc limit $2",
+        f"select {', '.join(PodiumPlace.__struct_fields__[:-1])} from podiums"
+        f" where position < $1{where} and match <> all (${len(values) + 3})"
+        " order by position desc limit $2",
         _NO_LIMIT if before is None else before,
         limit,
         *values,
+        left_out,
     )
-    return [PodiumPlace(*row) for row in rows]
+    return [
+        msgspec.structs.replace(place, void=place.match in voided or UNSET)
+        for place in (PodiumPlace(*row) for row in rows)
+    ]
+
+
+async def versus(
+    connection: Connection,
+    player: str,
+    other: str,
+    game: str | None,
+    charted: bool | None,
+    voided: Collection[str],
+) -> tuple[int, int, int]:
+    """How often the player has placed ahead of the other, behind them, and level."""
+    where, values = _equalities({"a.player": player, "a.game": game, "a.charted": charted})
+    [row] = await connection.fetch(
+        "select count(*) filter (where a.place < b.place),"
+        " count(*) filter (where a.place > b.place), count(*) filter (where a.place = b.place)"
+        " from podiums a join podiums b using (position)"
+        f" where b.player = $1 and a.match <> all ($2){where}",
+        other,
+        list(voided),
+        *values,
+    )
+    return row[0], row[1], row[2]
 
 
 async def endings_of(

@@ -45,8 +45,8 @@ def recorded(position: int, entry_hash: str, body: bytes) -> Recorded:
 class Projection:
     """`apply` gets the milestones in order: all entries but those with only a game's own events.
 
-    It must give the same rows however the entries are batched, use only its own tables, and name
-    them without a schema: a rebuild runs it on temporary copies.
+    It must give the same rows however the entries are batched, read only the ledger and its own
+    tables, and name those without a schema: a rebuild runs it on temporary copies.
     """
 
     name: str

@@ -1,4 +1,4 @@
-"""Pages of a game's chart, and of a player's way through it."""
+"""Pages of a game's chart."""
 
 from typing import Annotated, Literal
 
@@ -7,11 +7,11 @@ import msgspec
 from podium.domain.matches.chart import Sort
 from podium.domain.matches.seats import Id
 from podium.domain.refusals import NotFound
-from podium.domain.replies.results import ChartRow, RatingChange
+from podium.domain.replies.results import ChartRow
 from podium.domain.shapes import Page
-from podium.projections import chart_history, chart_keeping, charts
+from podium.projections import chart_keeping, charts
 from podium.services.accounts.players import names_of
-from podium.services.cursors import key_in, page_of, position_in
+from podium.services.cursors import key_in, page_of
 from podium.services.runtime.database import Database
 
 _Figure = Annotated[int, msgspec.Meta(ge=-(2**62), le=2**62)]
@@ -57,11 +57,3 @@ class Charts:
     async def as_by_rules_1(self) -> bool:
         async with self._database.connection() as connection:
             return (await chart_keeping.state_of(connection)).as_by_rules_1
-
-    async def ratings(
-        self, player: str, game: str | None, cursor: str | None, limit: int
-    ) -> Page[RatingChange]:
-        before = position_in(cursor)
-        async with self._database.connection() as connection:
-            found = await chart_history.changes_of(connection, player, game, before, limit + 1)
-        return page_of(found, limit, lambda change: change.position)

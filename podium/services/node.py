@@ -60,6 +60,7 @@ from podium.services.runtime.database import Database, migrate, open_database
 from podium.services.runtime.monitor import Monitor
 from podium.services.runtime.pace import Pace
 from podium.services.settings import Settings
+from podium.services.statistics import Statistics
 from podium.services.storage.content_store import ContentStore
 from podium.services.storage.due_work import DueWork, WorkKind
 from podium.services.storage.follower import Follower
@@ -104,6 +105,7 @@ class Node:
     thinker: Thinker
     uptime: Uptime
     charts: Charts
+    statistics: Statistics
 
     matchmaking: Matchmaking
     rematches: Rematches
@@ -230,6 +232,7 @@ def build_node(
         thinker=thinker,
         uptime=uptime,
         charts=Charts(database),
+        statistics=Statistics(database, players, card_sets, rulings),
         matchmaking=Matchmaking(database, follower, writer, open_limits, waiting_seconds),
         rematches=Rematches(database, ledger, store, reader, writer, open_limits),
         blocks=Blocks(database, follower, players, invitations, writer, championship_writer),

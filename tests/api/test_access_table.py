@@ -72,6 +72,9 @@ TABLE = {
     "GET /v1/players": public(query={"name": "Ada"}),
     "GET /v1/players/{player_id}": public(),
     "GET /v1/players/{player_id}/podiums": public(),
+    "GET /v1/players/{player_id}/ratings": public(),
+    "GET /v1/players/{player_id}/versus/{other_id}": public(),
+    "GET /v1/cards/{card}": public(),
     "GET /v1/players/{player_id}/collection/export": public(),
     "GET /v1/players/{player_id}/collection/audit": public(),
     "GET /v1/me": needs("read", 200),
@@ -140,6 +143,7 @@ class Scene:
     """An owner and their things, each made when a row asks. Path parameters are looked up here."""
 
     game = "pig"
+    card = "david"
 
     def __init__(self, node):
         self.node, self.owner = node, node.register()
@@ -168,6 +172,10 @@ class Scene:
     @cached_property
     def token_id(self):
         return with_scopes(self.owner, "read").token_id
+
+    @cached_property
+    def other_id(self):
+        return self.owner.register(unique()).id
 
     @cached_property
     def digest(self):

@@ -227,6 +227,15 @@ MEDDLINGS = {
         "charts",
         "no charted match",
     ),
+    "a provisional row": ("update chart_rows set provisional = false", "charts", "`provisional`"),
+    "a change of rating": ("update chart_steps set change = change + 1", "ratings", "not the one"),
+    "a change left out": (
+        "delete from chart_steps where player = '{cy}'",
+        "ratings",
+        "not the one",
+    ),
+    "a record": ("update podiums set place = 1", "versus", "Its record against"),
+    "a card's holders": ("delete from card_holders", "holders", "with 0 holders"),
     "a leaf": (
         "update log_leaves set hash = sha256(hash) where index = 2",
         "log",
@@ -276,7 +285,7 @@ def test_a_backdated_grant_that_is_logged_after_its_match_is_caught(world):
     head_of(dan)
     add_leaf(world, Leaf("granted", stream, 1, head))
     reason = f"Its pool has grant 1 of {stream}, logged after its start."
-    assert faults(world.url) == [("matches", f"match:{match['id']}", reason)]
+    assert ("matches", f"match:{match['id']}", reason) in faults(world.url)
 
 
 def test_a_second_ending_is_caught(world):

@@ -12,6 +12,7 @@ from podium.api.filters import Filters, GameFilter
 from podium.api.parsing import PageQuery
 from podium.api.requests import ApiRequest, Params, Part
 from podium.domain.records import Record
+from podium.domain.refusals import Malformed
 from podium.domain.replies.accounts import Player, Profile, Registration
 from podium.domain.replies.results import PodiumPlace
 from podium.domain.shapes import Page
@@ -46,7 +47,10 @@ class ProfileChange(Record, frozen=True):
 
 
 class PlayerQuery(PageQuery, frozen=True):
-    name: Name
+    name: Name | None = None
+    prefix: Name | None = None
+    # This list's cursor holds a name.
+    cursor: Annotated[str, Meta(max_length=400)] | None = None
 
 
 class PodiumQuery(PageQuery, frozen=True):
@@ -71,7 +75,11 @@ async def register(
 
 @get("/v1/players")
 async def find_players(params: Params[PlayerQuery], players: Part[Players]) -> Page[Player]:
-    """Find a player by their whole name, ignoring case."""
+    """Find a player by their whole `name`, or all whose names have a `prefix`, ignoring case."""
+    if params.prefix and not params.name:
+        return await players.starting_with(params.prefix, params.cursor, params.limit)
+    if params.prefix or not params.name:
+        raise Malformed("Give either `name` or `prefix`.")
     found = await players.named(params.name)
     return Page([found] if found else [])
 

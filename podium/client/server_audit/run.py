@@ -14,6 +14,7 @@ from podium.client.server_audit.rulings import check_rulings
 from podium.client.server_audit.running import check_running
 from podium.client.server_audit.saved import SavedAudits
 from podium.client.server_audit.signed_logs import BrokenLog
+from podium.client.server_audit.statistics import check_holders, check_ratings, check_versus
 from podium.client.server_audit.verdict import ServerCheck, ServerVerdict
 from podium.domain.audit.findings import counted
 from podium.domain.log.notes import BadNote, VerifierKey
@@ -27,6 +28,9 @@ CHECKS: Mapping[str, Callable[[ServerAudit], Awaitable[str | None]]] = {
     "podiums": check_podiums,
     "cards": check_cards,
     "charts": check_charts,
+    "ratings": check_ratings,
+    "versus": check_versus,
+    "holders": check_holders,
     "championships": check_championships,
     "rulings": check_rulings,
 }

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from msgspec import Meta
+from msgspec import UNSET, Meta, UnsetType
 
 from podium.domain.matches.chart import Sort
 from podium.domain.records import Record
@@ -11,7 +11,10 @@ from podium.domain.shapes import Instant
 
 
 class PodiumPlace(Record, frozen=True):
-    """A player's place in a finished match. `hash` is of the entry that ended it."""
+    """A player's place in a finished match. `hash` is of the entry that ended it.
+
+    `charted` is true for a rated match among people, which counts unless it is `void`.
+    """
 
     match: str
     game: str
@@ -22,6 +25,7 @@ class PodiumPlace(Record, frozen=True):
     finished_at: str
     hash: str
     position: int
+    void: bool | UnsetType = UNSET
 
 
 # A key is a place in a chart's order: a figure, and a player who has it.

@@ -8,12 +8,15 @@ import asyncpg
 from msgspec import UNSET, UnsetType
 
 from podium.domain.matches.bot_accounts import BOT_PREFIX
+from podium.domain.matches.seats import Id
 from podium.domain.refusals import Malformed, NotFound, NotNow
 from podium.domain.replies.accounts import Player, Profile
+from podium.domain.shapes import Page
 from podium.projections.projection import Connection
 from podium.services.accounts.bans import is_banned
 from podium.services.accounts.names import as_typed, check_name, is_reserved, likenesses, name_key
 from podium.services.clock import new_id, now
+from podium.services.cursors import key_in, page_of
 from podium.services.refusals import account_erased
 from podium.services.runtime.batcher import Batcher
 from podium.services.runtime.database import Database
@@ -50,6 +53,21 @@ class Players:
         row = await self._row_named(_PUBLIC, name)
         return Player(*row) if row else None
 
+    async def starting_with(self, prefix: str, cursor: str | None, limit: int) -> Page[Player]:
+        check_name(prefix, "prefix")
+        last_name, last_id = key_in(cursor, tuple[str, Id]) if cursor else (prefix, "")
+        check_name(last_name, "cursor")
+        rows = await self._database.fetch(
+            f"select {_PUBLIC} from players where (typed_name, id) > ($1, $2)"
+            " and typed_name >= $3 and typed_name < $3 || chr(1114111)"
+            " order by typed_name, id limit $4",
+            as_typed(last_name),
+            last_id,
+            as_typed(prefix),
+            limit + 1,
+        )
+        return page_of([Player(*row) for row in rows], limit, lambda last: (last.name, last.id))
+
     async def credentials_of(self, player: str) -> Credentials | None:
         row = await self._database.row(f"select {_CREDENTIALS} from players where id = $1", player)
         return Credentials(*row) if row else None
@@ -78,12 +96,15 @@ class Players:
 
     async def fill_in_likenesses(self) -> None:
         """Works out what the names look like that were stored without it."""
-        query = "select id, name from players where likenesses is null order by id limit $1"
+        query = (
+            "select id, name from players where likenesses is null or typed_name is null limit $1"
+        )
         while rows := await self._database.fetch(query, _NAMES_AT_ONCE):
             async with self._database.connection() as connection:
                 await connection.executemany(
-                    "update players set likenesses = $3 where id = $1 and name = $2",
-                    [(player, name, likenesses(name)) for player, name in rows],
+                    "update players set likenesses = $3, typed_name = $4"
+                    " where id = $1 and name = $2",
+                    [(player, name, likenesses(name), as_typed(name)) for player, name in rows],
                 )
 
     async def names(self, players: Iterable[str | None]) -> Mapping[str, str]:
@@ -109,9 +130,7 @@ class Players:
         query = f"select {columns} from players where"
         if row := await self._database.row(f"{query} name_key = $1", name_key(name)):
             return row
-        typed = as_typed(name)
-        alike = await self._database.fetch(f"{query} likenesses && $1", likenesses(name))
-        found = [row for row in alike if as_typed(row["name"]) == typed]
+        found = await self._database.fetch(f"{query} typed_name = $1", as_typed(name))
         return found[0] if len(found) == 1 else None
 
     async def _read_names(self, groups: list[list[str]]) -> list[dict[str, str]]:
@@ -152,11 +171,13 @@ async def rename_player(connection: Connection, player: str, name: str) -> None:
     await _claim_name(connection, name, present=await connection.fetchval(query, player))
     try:
         await connection.execute(
-            "update players set name = $2, name_key = $3, likenesses = $4 where id = $1",
+            "update players set name = $2, name_key = $3, likenesses = $4, typed_name = $5"
+            " where id = $1",
             player,
             name,
             name_key(name),
             likenesses(name),
+            as_typed(name),
         )
     except asyncpg.UniqueViolationError:
         raise _name_taken() from None
@@ -172,12 +193,13 @@ async def insert_player(
 ) -> str:
     await _claim_name(connection, name)
     player: str | None = await connection.fetchval(
-        "insert into players (id, name, name_key, likenesses, password_hash)"
-        " values ($1, $2, $3, $4, $5) on conflict do nothing returning id",
+        "insert into players (id, name, name_key, likenesses, typed_name, password_hash)"
+        " values ($1, $2, $3, $4, $5, $6) on conflict do nothing returning id",
         BOT_PREFIX + new_id() if bot else new_id(),
         name,
         name_key(name),
         likenesses(name),
+        as_typed(name),
         password_hash,
     )
     if player is None:

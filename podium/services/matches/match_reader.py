@@ -123,9 +123,11 @@ class MatchReader:
     async def podiums(
         self, player: str, game: str | None, charted: bool | None, cursor: str | None, limit: int
     ) -> Page[match_list.PodiumPlace]:
+        before, voided = position_in(cursor), await self._voided()
         async with self._database.connection() as connection:
-            before = position_in(cursor)
-            found = await match_list.podiums(connection, player, game, charted, before, limit + 1)
+            found = await match_list.podiums(
+                connection, player, game, charted, before, limit + 1, voided
+            )
         return page_of(found, limit, lambda place: place.position)
 
 
