@@ -1,6 +1,14 @@
 # From the repository's root: docker build -f deploy/Dockerfile -t podium .
 FROM python:3.11-slim-trixie AS build
-RUN apt-get update && apt-get install -y --no-install-recommends postgresql-client-17
+# A backup needs programs of the server's own version, and only Postgres's repository has them all.
+RUN apt-get update && apt-get install -y --no-install-recommends ca-certificates postgresql-common \
+    && /usr/share/postgresql-common/pgdg/apt.postgresql.org.sh -y \
+    && mkdir /clients && for major in 14 15 16 17 18; do \
+        apt-get install -y --no-install-recommends "postgresql-client-$major" \
+        && install -D -t "/clients/$major/bin" \
+            "/usr/lib/postgresql/$major/bin/pg_dump" "/usr/lib/postgresql/$major/bin/pg_restore" \
+        || exit 1; done \
+    && apt-get download libpq5 && mv libpq5_*.deb /libpq5.deb
 COPY pyproject.toml README.md requirements/run.txt /source/
 COPY podium /source/podium
 RUN python -m venv --without-pip /opt/podium \
@@ -8,10 +16,12 @@ RUN python -m venv --without-pip /opt/podium \
 
 FROM python:3.11-slim-trixie
 # `podium backup` and `restore` need two of the client's programs, and not the Perl that it brings.
-COPY --from=build /usr/lib/postgresql/17/bin/pg_dump /usr/lib/postgresql/17/bin/pg_restore /usr/local/bin/
-RUN apt-get update && apt-get install -y --no-install-recommends libpq5 \
-    && rm -rf /var/lib/apt/lists/* \
-    && pg_dump --version && pg_restore --version \
+COPY --from=build /clients /usr/lib/postgresql
+COPY --from=build /libpq5.deb /tmp/
+RUN apt-get update && apt-get install -y --no-install-recommends /tmp/libpq5.deb \
+    && rm -rf /var/lib/apt/lists/* /tmp/libpq5.deb \
+    && for program in /usr/lib/postgresql/*/bin/*; do "$program" --version || exit 1; done \
+    && ln -s /usr/lib/postgresql/18/bin/* /usr/local/bin/ \
     && useradd --uid 10001 --user-group --no-create-home --home-dir /data podium \
     && install -d -o podium -g podium -m 700 /data
 COPY --from=build /opt/podium /opt/podium

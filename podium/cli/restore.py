@@ -22,7 +22,9 @@ def command(file: Path, data_dir: Path | None) -> None:
         open_archive(file) as archive,
         with_a_database(settings_for(data_dir)) as settings,
     ):
-        stopped = asyncio.run(restore(settings, archive))
+        left_out, stopped = asyncio.run(restore(settings, archive))
     say(f"Restored {described(archive.contents)}, as of {archive.contents.made_at}.")
+    for item in left_out:
+        say(f"Left out what is not Podium's and cannot be created here: {item}")
     if stopped:
         say(f"The public log cannot go on from this backup: {stopped}", "yellow")

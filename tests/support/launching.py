@@ -9,7 +9,10 @@ from contextlib import contextmanager, suppress
 import asyncpg
 import psutil
 
+from podium.services.local.account import Account
+from podium.services.local.postgres import stored_major
 from podium.services.local.process import is_alive
+from podium.services.local.programs import find_postgres
 
 _HOLDER = """
 import signal, sys, time
@@ -20,6 +23,11 @@ with LocalServers(sys.argv[1]):
     print("ready", flush=True)
     time.sleep(300)
 """
+
+
+def postgres_program(name, data_dir):
+    """A program such as pg_dump, of the version that wrote the folder's database."""
+    return find_postgres([name], stored_major(data_dir), Account.ourselves(), print) / name
 
 
 def query(url, sql):

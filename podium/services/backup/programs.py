@@ -13,15 +13,31 @@ from podium.services.backup.archive import CHUNK_BYTES, BackupTrouble
 from podium.services.local.account import Account
 from podium.services.local.errors import LaunchError, last_lines
 from podium.services.local.programs import find_postgres
-from podium.services.local.servers import postgres_program
+
+# A newer program may write what an older server refuses, as 17's does. These pairs do work.
+_NEWER_THAT_SERVE = {14: (15, 16), 15: (16,), 17: (18,)}
+# A dump starts with the version of its format, which no older pg_restore than this can read.
+_OLDEST_READER = {b"PGDMP\x01\x0f": 16, b"PGDMP\x01\x10": 17}
 
 
-def program_for(name: str, server_major: int, data_dir: Path) -> Path:
-    """The server's own version if it can be had: a newer one may write what the server refuses."""
-    try:
-        return find_postgres([name], server_major, Account.ourselves(), _report) / name
-    except LaunchError:
-        return postgres_program(name, data_dir)
+def program_for(name: str, server_major: int, dump_start: bytes = b"") -> Path:
+    """One whose work this server can restore: of its own version, if that can be had."""
+    oldest = _OLDEST_READER.get(dump_start[:7], 0)
+    serving = (server_major, *_NEWER_THAT_SERVE.get(server_major, ()))
+    majors = [major for major in serving if major >= oldest]
+    if not majors:
+        raise BackupTrouble(
+            f"The backup was written by pg_dump {oldest} or newer, and Postgres {server_major}"
+            f" cannot load that. Restore it into Postgres {oldest} or newer."
+        )
+    for major in majors:
+        with contextlib.suppress(LaunchError):
+            return find_postgres([name], major, Account.ourselves(), _report) / name
+    raise BackupTrouble(
+        f"This needs {name} {majors[0]}, which is not installed and could not be fetched: another"
+        f" version's work may not restore on Postgres {server_major}. Install it (on Debian,"
+        f" postgresql-client-{majors[0]}), or put its folder on the PATH."
+    )
 
 
 def dump(program: Path, url: str, snapshot: str) -> Generator[bytes]:
@@ -31,9 +47,22 @@ def dump(program: Path, url: str, snapshot: str) -> Generator[bytes]:
             yield chunk
 
 
-def load(program: Path, url: str, chunks: Iterable[bytes]) -> None:
-    """Loads all of the dump or none of it."""
+def listing(program: Path, chunks: Iterable[bytes]) -> str:
+    """The dump's table of contents."""
+    with tempfile.NamedTemporaryFile() as listed:
+        _feed(program, None, chunks, "--list", "--verbose", f"--file={listed.name}")
+        return listed.read().decode(errors="replace")
+
+
+def load(program: Path, url: str, chunks: Iterable[bytes], items: Iterable[str]) -> None:
+    """Loads all of these items of the dump, or none of them."""
     options = ("--single-transaction", "--no-owner", "--no-privileges", "--no-tablespaces")
+    with tempfile.NamedTemporaryFile("w") as wanted:
+        print(*items, sep="\n", file=wanted, flush=True)
+        _feed(program, url, chunks, *options, f"--use-list={wanted.name}")
+
+
+def _feed(program: Path, url: str | None, chunks: Iterable[bytes], *options: str) -> None:
     with _running(program, url, *options) as child, contextlib.suppress(BrokenPipeError):
         assert child.stdin is not None
         child.stdin.writelines(chunks)
@@ -54,11 +83,12 @@ def _without_password(url: str) -> tuple[str, dict[str, str]]:
 
 
 @contextlib.contextmanager
-def _running(program: Path, url: str, *options: str) -> Iterator[subprocess.Popen[bytes]]:
-    bare, secret = _without_password(url)
+def _running(program: Path, url: str | None, *options: str) -> Iterator[subprocess.Popen[bytes]]:
+    bare, secret = _without_password(url) if url else (None, {})
+    database = [f"--dbname={bare}"] if bare else []
     with tempfile.TemporaryFile() as complaints:
         child = subprocess.Popen(
-            [program, "--no-password", f"--dbname={bare}", *options],
+            [program, "--no-password", *database, *options],
             env={**os.environ, **secret},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,

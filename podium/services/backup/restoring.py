@@ -4,25 +4,32 @@ import asyncio
 import secrets
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from podium.domain.log.notes import VerifierKey
 from podium.projections.projection import Connection
 from podium.services.backup import programs
 from podium.services.backup.archive import Archive, BackupTrouble, Contents
+from podium.services.backup.selection import select_items
 from podium.services.proofs.log_keys import NEW_LOG_COMMAND, KeyFolder, KeyTrouble
-from podium.services.runtime.database import MIGRATION_LOCK, patient_connection
+from podium.services.runtime.database import MIGRATION_LOCK, patient_connection, patient_connector
 from podium.services.settings import Settings
 from podium.system.durable_files import taking_turns, write_durably
 
 _ELSEWHERE = "Restore into a new database, or with a new --data-dir."
 
 
-async def restore(settings: Settings, archive: Archive) -> str | None:
-    """If the public log will not go on from here, returns why and what to do."""
-    url, contents = settings.database_url, archive.contents
+class Restored(NamedTuple):
+    left_out: list[str]
+    # If the public log will not go on from here, this says why and what to do.
+    log_stopped: str | None
+
+
+async def restore(settings: Settings, archive: Archive) -> Restored:
+    connector, contents = patient_connector(settings.database_url), archive.contents
     folder = KeyFolder(settings.folder, contents.installation)
     key = VerifierKey.parse(contents.log_key) if contents.log_key else None
-    async with patient_connection(url) as connection:
+    async with patient_connection(connector) as connection:
         await _claim(connection)
         major = connection.get_server_version().major
         if major < contents.postgres:
@@ -30,15 +37,16 @@ async def restore(settings: Settings, archive: Archive) -> str | None:
                 f"The backup is from Postgres {contents.postgres}, and this is the older {major}."
             )
         program = await asyncio.to_thread(
-            programs.program_for, "pg_restore", major, settings.folder
+            programs.program_for, "pg_restore", major, next(archive.dump())
         )
+        items = await select_items(connection, programs.listing(program, archive.dump()))
         # The key goes first: without the data it does no harm, and the restore can be repeated.
         if archive.key_files:
             with taking_turns(folder.path):
                 _put_back(folder, archive.key_files, key)
-        programs.load(program, url, archive.dump())
+        programs.load(program, connector.host.libpq_url, archive.dump(), items.wanted)
         await connection.execute("analyze")
-    return _why_stopped(folder, key, contents) if key else None
+    return Restored(items.left_out, _why_stopped(folder, key, contents) if key else None)
 
 
 async def _claim(connection: Connection) -> None:
@@ -47,6 +55,8 @@ async def _claim(connection: Connection) -> None:
     others = await connection.fetchval(
         "select count(*) from pg_stat_activity where datname = current_database()"
         " and pid <> pg_backend_pid() and usesysid is not null"
+        # PgBouncer keeps backends that nobody is using, and this is its last word to them.
+        " and query <> 'DISCARD ALL'"
     )
     if others or not locked:
         raise BackupTrouble(f"The database is in use by others, and was left alone. {_ELSEWHERE}")

@@ -12,31 +12,28 @@ from podium.services.backup.archive import KEY_FILE_NAME, BackupTrouble, Content
 from podium.services.clock import now
 from podium.services.proofs.log_keys import KeyFolder, files_to_back_up
 from podium.services.proofs.log_tree import FIRST, RECORDS
-from podium.services.runtime.database import patient_connection
+from podium.services.runtime.database import patient_connection, patient_connector
 from podium.services.settings import Settings
 from podium.services.storage.installation import installation_id
 from podium.services.storage.ledger import last_position
 
 
 async def back_up(settings: Settings, path: Path) -> Contents:
-    url = settings.database_url
-    async with patient_connection(url) as connection:
+    connector = patient_connector(settings.database_url, writing=False)
+    async with patient_connection(connector) as connection:
         if not await FIRST.is_installed(connection):
             raise BackupTrouble("This database holds nothing of Podium's.")
         installation = await installation_id(connection)
         folder = KeyFolder(settings.folder, installation)
         # The files come first. A head signed after the snapshot would stop the restored log.
         files = {} if settings.log_signing == "off" else _key_files(settings.folder, folder)
-        await connection.execute("set idle_in_transaction_session_timeout = 0")
         async with connection.transaction(isolation="repeatable_read", readonly=True):
             snapshot = await connection.fetchval("select pg_export_snapshot()")
             contents = await _contents(connection, installation)
             if contents.log_key and settings.log_signing == "on":
                 _check_key(folder, files, VerifierKey.parse(contents.log_key))
-            program = await asyncio.to_thread(
-                programs.program_for, "pg_dump", contents.postgres, settings.folder
-            )
-            with closing(programs.dump(program, url, snapshot)) as dump:
+            program = await asyncio.to_thread(programs.program_for, "pg_dump", contents.postgres)
+            with closing(programs.dump(program, connector.host.libpq_url, snapshot)) as dump:
                 write_archive(path, contents, files, dump)
     return contents
 

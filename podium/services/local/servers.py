@@ -112,12 +112,6 @@ def running_urls(data_dir: Path | str) -> ServerUrls | None:
     return published_urls(_absolute(data_dir))
 
 
-def postgres_program(name: str, data_dir: Path | str) -> Path:
-    """A client such as pg_dump, of the folder's major version, or the newest if it has none."""
-    ourselves = Account.ourselves()
-    return find_postgres([name], stored_major(_absolute(data_dir)), ourselves, _to_stderr) / name
-
-
 def _absolute(folder: Path | str) -> Path:
     # Path's own methods would raise an error for an unknown `~user` or a loop of links.
     return Path(os.path.realpath(os.path.expanduser(folder)))  # noqa: PTH111

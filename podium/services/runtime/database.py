@@ -10,7 +10,7 @@ import asyncpg
 
 from podium.projections.projection import Connection
 from podium.services.refusals import Unavailable, overloaded
-from podium.services.runtime.connecting import Connector, NoServer
+from podium.services.runtime.connecting import Connector, Line, NoServer
 from podium.services.runtime.database_url import read_database_url
 from podium.services.runtime.database_watch import DatabaseWatch, away, cannot_commit, full
 from podium.services.runtime.logs import log, warn_seldom
@@ -52,7 +52,7 @@ class Database:
         self._pool = asyncpg.create_pool(
             min_size=0,
             max_size=connections,
-            connect=lambda *_, **__: self.watch.connect(),
+            connect=self._connect,
             reset=_keep_session,
         )
         self._in_use: set[Connection] = set()
@@ -62,7 +62,7 @@ class Database:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        self.watch.close()
+        self.watch.stop()
         self._pool.terminate()
 
     async def check(self) -> None:
@@ -121,6 +121,12 @@ class Database:
     async def value(self, query: str, *arguments: object) -> Any:
         row = await self.row(query, *arguments)
         return row[0] if row else None
+
+    async def _connect(self, *_: object, **__: object) -> Line:
+        """Those who were waiting for the pool when it was abandoned must not fill it again."""
+        if self.watch.hanging:
+            raise self.watch.hanging()
+        return await self.watch.connect()
 
     async def _abandon_connections(self) -> None:
         """Fails the queries that wait on a silent server. Idle connections may be dead too."""

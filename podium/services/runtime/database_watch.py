@@ -38,6 +38,7 @@ class DatabaseWatch:
         self._abandon_pool = abandon_pool
         self._connection: Line | None = None
         self._checks = Batcher(self._check)
+        self._asking: asyncio.Task[tuple[Refuse | None, str]] | None = None
         self._reader = StateReader()
         self._state: ServerState | None = None
         self._trouble: Refuse | None = None
@@ -72,7 +73,12 @@ class DatabaseWatch:
             raise
         return connection
 
-    def close(self) -> None:
+    def stop(self) -> None:
+        if self._asking:
+            self._asking.cancel()
+        self._hang_up()
+
+    def _hang_up(self) -> None:
         if self._connection:
             self._connection.terminate()
             self._connection = None
@@ -88,14 +94,14 @@ class DatabaseWatch:
         if known and not state.continues(known):
             log.warning("database.new_timeline")
             if connection is not self._connection:
-                self.close()
+                self._hang_up()
             await self._abandon_pool()
             for forget in self.on_new_timeline:
                 forget()
         return state
 
     async def _check(self, askers: list[None]) -> list[Refuse | None]:
-        asking = asyncio.create_task(self._ask())
+        asking = self._asking = asyncio.create_task(self._ask())
         try:
             for _ in range(_PATIENT_TICKS):
                 await asyncio.wait([asking], timeout=_TICK_SECONDS)
@@ -106,7 +112,7 @@ class DatabaseWatch:
         finally:
             asking.cancel()
         if silent:
-            self.close()
+            self._hang_up()
         # Postgres keeps a backend that waits for a standby even when its client has gone. More
         # queries would add more such backends, until it had room for no connection at all.
         self.hanging = trouble if silent or trouble is cannot_commit else None
@@ -129,10 +135,10 @@ class DatabaseWatch:
                 if self.disk_full:
                     await self._try_for_room(connection)
             except asyncpg.DiskFullError as error:
-                self.close()
+                self._hang_up()
                 return full, str(error)
             except Exception as error:
-                self.close()
+                self._hang_up()
                 if fresh:
                     return away, str(error) or type(error).__name__
             else:

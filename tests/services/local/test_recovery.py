@@ -9,8 +9,8 @@ import pytest
 from podium.services.local.account import Account
 from podium.services.local.errors import LaunchError
 from podium.services.local.process import is_alive
-from podium.services.local.servers import LocalServers, postgres_program, running_urls
-from tests.support.launching import family, holder, living, query, wait_for
+from podium.services.local.servers import LocalServers, running_urls
+from tests.support.launching import family, holder, living, postgres_program, query, wait_for
 
 pytestmark = pytest.mark.slow
 

@@ -13,10 +13,9 @@ from podium.services.local.errors import LaunchError
 from podium.services.local.servers import (
     LocalServers,
     default_data_dir,
-    postgres_program,
     running_urls,
 )
-from tests.support.launching import family, living, query
+from tests.support.launching import family, living, postgres_program, query
 from tests.support.servers import real_servers
 
 as_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root switches user")

@@ -1,12 +1,22 @@
 import asyncio
 import random
+import re
+import uuid
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import pytest
+import redis
 
+from podium.domain.refusals import Malformed
+from podium.services.accounts import rates
+from podium.services.push.listener_counts import ListenerCounts
 from podium.services.runtime import bus as module
+from podium.services.runtime import logs
 from podium.services.runtime.bus import Bus
+from podium.services.runtime.quick_redis import QuickRedis
 from tests.support.faults.proxy import CuttingProxy
+from tests.support.service import ROOT
 from tests.support.waiting import until
 
 
@@ -73,6 +83,49 @@ async def test_a_bus_without_redis_keeps_nothing_of_ended_subscriptions(tmp_path
     try:
         await until(lambda: "news" not in repr(vars(bus)))
         assert not bus.connected
+    finally:
+        running.cancel()
+        await asyncio.wait([running])
+
+
+@pytest.mark.parametrize("option", ["ssl_cert_reqs=none", "family=6", "socket_timeout=x"])
+def test_an_option_that_the_client_rejects_stops_the_start(option):
+    with pytest.raises(Malformed, match="PODIUM_REDIS_URL") as refusal:
+        Bus(f"redis://:hunter2@127.0.0.1:1?{option}", "refused")
+    assert "hunter2" not in refusal.value.detail
+
+
+@pytest.mark.parametrize(
+    ("withheld", "event"),
+    [
+        ("", None),
+        ("-eval", "redis.refused"),
+        ("resetkeys", "redis.refused"),
+        ("resetchannels", "redis.away"),
+        ("-publish", "redis.away"),
+    ],
+)
+async def test_the_manuals_rights_are_enough_and_a_lack_is_logged_once(
+    proxy, service, monkeypatch, withheld, event
+):
+    manual = (ROOT / "docs/deploying.md").read_text()
+    [rights] = re.findall(r"ACL SETUSER podium on >PASSWORD (.*)", manual)
+    user, logged = f"u{uuid.uuid4().hex}", []
+    with redis.Redis.from_url(service.redis_url) as admin:
+        admin.execute_command(f"ACL SETUSER {user} on >secret {rights} {withheld}")
+    for each in (module, logs):
+        monkeypatch.setattr(each, "log", SimpleNamespace(warning=lambda e, **_: logged.append(e)))
+    monkeypatch.setattr(module, "_RETRY_SECONDS", 0.01)
+    logs.warn_seldom.cache_clear()
+    bus = Bus(f"redis://{user}:secret@{proxy.address}/1", user)
+    running = asyncio.create_task(bus.run())
+    try:
+        await until(lambda: bus.connected or logged)
+        if not event:
+            assert await ListenerCounts(bus).add("ada") == 1
+            assert await QuickRedis(bus).run(rates._ADD, [60, f"{bus.prefix}rate:a", 1])
+        await asyncio.sleep(0.2)
+        assert (bus.working, logged) == ((False, [event]) if event else (True, []))
     finally:
         running.cancel()
         await asyncio.wait([running])

@@ -15,8 +15,10 @@ import httpx
 from podium.projections.catalogue import PROJECTIONS
 from podium.services.local.servers import LocalServers
 from tests.support.clients import ok
+from tests.support.clusters import open_yard
 from tests.support.faults.crowd import GAMES, KINDS, Crowd
 from tests.support.faults.harms import Harms
+from tests.support.faults.patroni import Patroni
 from tests.support.faults.proxy import CuttingProxy
 from tests.support.servers import RealServers, reachable_folder
 from tests.support.service import Service
@@ -50,7 +52,19 @@ def run_ordeal(folder, seed, seconds=0, thorough=False):
         return asyncio.run(_run(servers, service, seed, seconds, thorough))
 
 
-async def _run(servers, service, seed, seconds, thorough):
+def run_failovers(folder, seed, seconds=0, thorough=False):
+    """The same play and checks, on a primary and a standby that Patroni swaps when one dies."""
+    with (
+        open_yard() as yard,
+        reachable_folder() as own,
+        LocalServers(own, postgres=False) as servers,
+    ):
+        patroni = Patroni(yard)
+        with closing(Service(RealServers(patroni.url, servers.redis_url), folder)) as service:
+            return asyncio.run(_run(servers, service, seed, seconds, thorough, patroni))
+
+
+async def _run(servers, service, seed, seconds, thorough, patroni=None):
     async with AsyncExitStack() as stack:
 
         async def proxy_to(connect, *place):
@@ -60,8 +74,11 @@ async def _run(servers, service, seed, seconds, thorough):
             return proxy.address
 
         proxies, database = [], urlsplit(service.database_url)
-        sockets = parse_qs(database.query)["host"][0]
-        postgres = await proxy_to(asyncio.open_unix_connection, f"{sockets}/.s.PGSQL.5432")
+        if patroni:
+            postgres = database.netloc.partition("@")[2]
+        else:
+            sockets = parse_qs(database.query)["host"][0]
+            postgres = await proxy_to(asyncio.open_unix_connection, f"{sockets}/.s.PGSQL.5432")
         redis = await proxy_to(asyncio.open_unix_connection, urlsplit(servers.redis_url).path)
         start_node = partial(
             service.start_node,
@@ -80,7 +97,7 @@ async def _run(servers, service, seed, seconds, thorough):
 
         for proxy in proxies:
             proxy.risk = _CLIENT_RISK if proxy.address in doors else _SERVER_RISK
-        harms = Harms(servers, nodes, cut_all, random.Random(seed))
+        harms = patroni or Harms(servers, nodes, cut_all, random.Random(seed))
         try:
             done = await _play(crowd, harms, seconds, thorough)
         except Exception as error:
