@@ -19,7 +19,7 @@ from podium.services.runtime.database import migrate, open_database
 _MAX_TEXT = 200
 
 
-class _Text(click.ParamType):
+class _Text(click.ParamType[str]):
     """A line that is safe to store and to print."""
 
     name = "text"

@@ -156,6 +156,7 @@ def build_node(
     writer = MatchWriter(
         database,
         ledger,
+        rulings,
         store,
         content,
         players,
@@ -167,7 +168,7 @@ def build_node(
     matchmaker = Matchmaker(database, ledger, writer, open_limits)
     withdrawal = Withdrawal(database, ledger, follower, writer)
     erasure = Erasure(database, bus, withdrawal)
-    card_sets = CardSets(content, registry, ledger, players)
+    card_sets = CardSets(content, registry, ledger, players, rulings)
 
     championship_writer = ChampionshipWriter(ledger, database, players, writer, open_limits)
     engine = ChampionshipEngine(
@@ -253,7 +254,7 @@ def build_node(
         public_log=public_log,
         records_log=records_log,
         rulings=rulings,
-        exports=Exports(database, ledger, follower, registry, public_log),
+        exports=Exports(database, ledger, follower, registry, public_log, records_log),
     )
 
 

@@ -44,6 +44,7 @@ type MatchSummary = {
   status: "waiting" | "playing" | "finished" | "aborted";
   rated: boolean;
   private?: boolean;
+  void?: boolean;
   creator: string;
   created_at: string;
   finished_at: string | null;
@@ -219,6 +220,7 @@ type Owned = {
   at: string | null;
   seq: number | null;
   hash: string | null;
+  revoked: boolean;
 };
 type FlorenceView = {
   table: (string | null)[];

@@ -356,6 +356,23 @@ def test_a_player_renames_sets_a_password_signs_in_again_and_is_erased(visit, ad
     visitor.excuse("409", "401")
 
 
+def test_a_reset_code_signs_in_and_rulings_are_shown(visit, common_service, finished, ada):
+    common_service.podium("admin", "void", finished["id"], "--reason", "cheating")
+    common_service.podium("admin", "ban", ada.id, "--reason", "cheating")
+    code = common_service.podium("admin", "reset-password", ada.id).stdout
+    visitor = visit("account")
+    visitor.page.get_by_text("I have a reset code").click()
+    reset = visitor.page.locator("details")
+    reset.get_by_label("Name").fill(ada.name)
+    reset.get_by_label("Reset code").fill(code)
+    reset.get_by_label("New password").fill("a long enough phrase")
+    visitor.check_page()
+    visitor.press("Set my password")
+    visitor.sees(".me", ada.name)
+    visitor.open("account").sees("main", "This account is banned")
+    visitor.open(f"matches/{finished['id']}").sees("main", "void: counts in no chart")
+
+
 def test_a_championship_is_created_played_and_won(visit, ada):
     visitor = visit("championships/new/pig", ada, **PHONE)
     visitor.page.get_by_label("Rounds").select_option("1")

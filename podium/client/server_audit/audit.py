@@ -17,6 +17,7 @@ from podium.client.server_audit.history import History, Logged, ProvedCollection
 from podium.client.server_audit.records import follow_records
 from podium.client.server_audit.remote import BadReply, Remote, for_each
 from podium.client.server_audit.replays import NotReplayed, Replayed, Replays
+from podium.client.server_audit.revoked_cards import revocation_faults
 from podium.client.server_audit.signed_logs import BrokenLog, growth_of
 from podium.client.server_audit.verdict import MAX_LISTED_FAULTS, ServerFault
 from podium.domain.ledger.entry import match_stream, player_stream, stream_id
@@ -168,6 +169,9 @@ class ServerAudit:
                 reason = (
                     f"Its pool has grant {grant.seq} of {grant.stream}, logged after its start."
                 )
+                self.fault("matches", stream, reason)
+        if replayed.grants and replayed.pools:
+            for reason in revocation_faults(self.history, start, replayed.pools, replayed.rulings):
                 self.fault("matches", stream, reason)
         match, at = report.match, replayed.last_at
         assert match is not None

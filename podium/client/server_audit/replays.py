@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import deque
-from collections.abc import AsyncGenerator, Iterable
+from collections.abc import AsyncGenerator, Iterable, Mapping
 from concurrent.futures import BrokenExecutor
 from typing import Literal
 
@@ -12,11 +12,13 @@ import msgspec
 from podium.client.exports import MAX_EXPORT_BYTES
 from podium.client.files import parse_json
 from podium.client.server_audit.remote import AT_ONCE, BadReply, NoVerdict, Remote
+from podium.client.server_audit.revoked_cards import PoolsAtStart, pools_at
 from podium.domain.audit import Report, Unreadable, verify_export
 from podium.domain.ledger.entry import player_stream
 from podium.domain.log.leaves import Leaf
 from podium.domain.log.notes import VerifierKey
 from podium.domain.matches.conduct import Conduct, Deed, conduct_of
+from podium.domain.matches.referee import Step
 from podium.domain.records import Record
 from podium.domain.refusals import Malformed
 from podium.domain.registry import Registry
@@ -36,6 +38,9 @@ class Replayed(Record, frozen=True):
     # The last grant of each collection that a match's cards came from.
     grants: tuple[Leaf, ...] = ()
     conduct: tuple[Conduct, ...] = ()
+    pools: PoolsAtStart | None = None
+    # The hash of each ruling that the export holds, by seq.
+    rulings: Mapping[int, str] = {}
 
 
 class NotReplayed(Record, frozen=True):
@@ -107,9 +112,15 @@ def _replay_elsewhere(path: str, body: bytes, key: VerifierKey | None) -> Outcom
 
 
 def _replay(path: str, body: bytes, key: VerifierKey | None, registry: Registry) -> Outcome:
+    pools = None
+
+    def watch(step: Step) -> None:
+        nonlocal pools
+        pools = pools or pools_at(step)
+
     try:
         export = parse_json(body, MAX_EXPORT_BYTES)
-        report = verify_export(export, registry, key)
+        report = verify_export(export, registry, key, watch=watch)
     except Unreadable as refusal:
         return NotReplayed("undecided", refusal.detail)
     except Malformed as refusal:
@@ -120,4 +131,6 @@ def _replay(path: str, body: bytes, key: VerifierKey | None, registry: Registry)
     grants = [Leaf("granted", player_stream(p), e["seq"], e["hash"]) for p, e in lasts.items()]
     deeds = msgspec.convert(export["entries"], list[Deed]) if report.match.rated else []
     conduct = conduct_of(len(report.match.players), deeds) if deeds else ()
-    return Replayed(report, export["entries"][-1]["at"], tuple(grants), conduct)
+    cited = [each["entry"] for each in export.get("revocations", {}).values()]
+    rulings = {entry["seq"]: entry["hash"] for entry in cited}
+    return Replayed(report, export["entries"][-1]["at"], tuple(grants), conduct, pools, rulings)

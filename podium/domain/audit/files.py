@@ -22,6 +22,7 @@ class MatchFile(msgspec.Struct):
     entries: list[Any]
     collections: JsonObject = {}
     proof: Any = None
+    revocations: JsonObject = {}
 
     def __post_init__(self) -> None:
         _check_id(self.match, "match")
@@ -90,3 +91,5 @@ def check_no_other_fields(document: JsonObject, file: ExportFile) -> None:
     """A field that nothing checks would look proved in a file that passes."""
     if unknown := document.keys() - set(file.__struct_fields__):
         raise Fault("format", None, f"The format has no field {shown(min(unknown))}.")
+    if "revocations" in document and file.format == "podium-match/1":
+        raise Fault("format", None, 'The format has no field "revocations".')

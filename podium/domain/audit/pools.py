@@ -12,20 +12,25 @@ from podium.domain.audit.files import CollectionFile, check_no_other_fields, rea
 from podium.domain.audit.findings import Fault, Findings, counted, shown
 from podium.domain.audit.proof import check_inclusion
 from podium.domain.audit.report import Unreadable
+from podium.domain.audit.rulings import SoundRevocation, read_revocation
 from podium.domain.games.florence.cards import CARDS
 from podium.domain.ledger.entry import player_stream
 from podium.domain.log.leaves import Leaf
 from podium.domain.log.notes import VerifierKey
+from podium.domain.log.records import RULED, key_of
 from podium.domain.matches.game import Entrant, Grant, GrantRef, Pool
 from podium.domain.matches.match import Match
 from podium.domain.records import JsonObject
+from podium.domain.rulings.rulings import unrevoked
 
 
 @dataclass
 class Pools:
-    """The `collections` of a match's export, and what the match's start needed of them."""
+    """A match export's `collections` and `revocations`, and what the start needed of them."""
 
     documents: JsonObject
+    revocations: JsonObject = field(default_factory=dict)
+    _revoked: dict[str, SoundRevocation] = field(default_factory=dict)
     _traced: dict[str, SoundCollection] = field(default_factory=dict)
 
     def trace(self, started: Match, findings: Findings) -> None:
@@ -53,16 +58,21 @@ class Pools:
     def check_none_spare(self) -> None:
         if spare := self.documents.keys() - self._traced.keys():
             raise Fault("pools", None, f"No pool needs the collection of {shown(min(spare))}.")
+        if spare := self.revocations.keys() - self._revoked.keys():
+            raise Fault("pools", None, f"No pool needs the revocation of {shown(min(spare))}.")
 
     def check_proofs(self, key: VerifierKey | None, findings: Findings) -> None:
         for player, sound in self._traced.items():
             self._check_proof(self.documents[player].get("proof"), sound.leaves[-1], key, findings)
+        for revoked in self._revoked.values():
+            self._check_proof(revoked.proof, revoked.leaf, key and key_of("records", key), findings)
 
     def _check_proof(
         self, proof: Any, leaf: Leaf, key: VerifierKey | None, findings: Findings
     ) -> None:
         if proof is None:
-            detail = f"The grants of {leaf.stream} are not shown to be in the public log."
+            what = "Its revocations" if leaf.kind == RULED else f"The grants of {leaf.stream}"
+            detail = f"{what} are not shown to be in the public log."
             findings.not_proved("grants_not_in_log", detail)
             return
         try:
@@ -72,7 +82,7 @@ class Pools:
             raise
 
     def _grants_behind(self, started: Match, seat: int, pool: Pool) -> tuple[Grant, ...]:
-        """The seat's player's grants, up to the last one that its pool cites."""
+        """The seat's player's unrevoked grants, up to the last one that its pool cites."""
         player, seq = started.players[seat], started.head.seq
         if player is None:
             if pool.collected or pool.grants:
@@ -86,7 +96,11 @@ class Pools:
             raise Fault("pools", seq, reason)
         if not pool.grants:
             return ()
-        return self._traced[player].collection.grants[: max(ref.seq for ref in pool.grants)]
+        grants = self._traced[player].collection.grants[: max(ref.seq for ref in pool.grants)]
+        if player not in self.revocations:
+            return grants
+        self._revoked[player] = read_revocation(self.revocations[player], player)
+        return unrevoked(grants, self._revoked[player].through)
 
     def _cited_grant(self, started: Match, player: str, cited: GrantRef) -> Grant:
         start = started.head

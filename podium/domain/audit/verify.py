@@ -90,7 +90,7 @@ def _match_report(
     findings: Findings,
     watch: Watcher,
 ) -> Report:
-    pools = Pools(file.collections)
+    pools = Pools(file.collections, file.revocations)
     outcome, entries, leaves = audit_match(file, registry, pools, findings, watch)
     check_receipts(entries, receipts, findings)
     log = check_proof(file.proof, leaves[-1] if leaves else None, key, findings)

@@ -45,6 +45,17 @@ class CollectionExport(Record, frozen=True):
     proof: Proof | None
 
 
+class Revocation(Record, frozen=True):
+    """The ruling that revoked a player's first grants, and its proof in the log `records`.
+
+    `previous` is the hash of the ruling before it.
+    """
+
+    entry: msgspec.Raw
+    previous: str
+    proof: Proof | None
+
+
 class ExportedMatch(Record, frozen=True):
     """What a match's entries lead to."""
 
@@ -74,6 +85,10 @@ class MatchExport(Record, frozen=True):
         msgspec.Meta(description="The collections that its cards came from, by player."),
     ]
     proof: Proof | None
+    revocations: Annotated[
+        Mapping[str, Revocation] | msgspec.UnsetType,
+        msgspec.Meta(description="By player, if a pool leaves revoked grants out."),
+    ] = msgspec.UNSET
 
 
 def match_format(

@@ -49,8 +49,8 @@ class OwnedCard(Record, frozen=True):
     """A card, and where it came from. `site`, `at`, `seq` and `hash` are null for a base card.
 
     `content` is the digest of a version of the set that describes the card. `playable` is false
-    for a card that today's version no longer has. After a discreet check-in, `at` is when the card
-    was published.
+    for a card that today's version no longer has, and for one that a ruling has `revoked`. After a
+    discreet check-in, `at` is when the card was published.
     """
 
     card: str
@@ -61,6 +61,7 @@ class OwnedCard(Record, frozen=True):
     hash: str | None
     content: str
     playable: bool
+    revoked: bool = False
 
 
 class CheckedIn(Record, frozen=True):

@@ -11,6 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from podium.domain.ledger.entry import ENGINE, Entry, Head, Sealed, Stamp, next_entry, seal
+from podium.domain.matches.game import Grant
 from podium.domain.matches.seats import Id
 from podium.domain.records import Record, Tagged
 
@@ -110,6 +111,10 @@ def evolve(in_force: InForce, ruling: Ruling) -> InForce:
 def apply(in_force: InForce, entry: RulingEntry, entry_hash: str) -> InForce:
     [ruling] = entry.events
     return replace(evolve(in_force, ruling), head=Head(RULINGS, entry.seq, entry_hash, entry.at))
+
+
+def unrevoked(grants: Iterable[Grant], through: int) -> tuple[Grant, ...]:
+    return tuple(grant for grant in grants if grant.entry.seq > through)
 
 
 def replay(entries: Iterable[Sealed]) -> InForce:

@@ -19,6 +19,7 @@ from podium.domain.replies.collecting import (
     SiteProperties,
 )
 from podium.services.accounts.players import Players
+from podium.services.moderation.ruling_reader import RulingReader
 from podium.services.storage.content_store import ContentStore
 from podium.services.storage.ledger import Ledger
 
@@ -29,12 +30,18 @@ SetId = Annotated[Id, Meta(description="The id of a card set.")]
 
 class CardSets:
     def __init__(
-        self, content: ContentStore, registry: Registry, ledger: Ledger, players: Players
+        self,
+        content: ContentStore,
+        registry: Registry,
+        ledger: Ledger,
+        players: Players,
+        rulings: RulingReader,
     ) -> None:
         self._content = content
         self._registry = registry
         self._ledger = ledger
         self._players = players
+        self._rulings = rulings
 
     async def current(self, set_id: str) -> tuple[str, CardSet]:
         """The digest that the id means today, and that card set."""
@@ -64,6 +71,7 @@ class CardSets:
             card: OwnedCard(card, "base", None, None, None, None, digest, True)
             for card in cards.base
         }
+        revoked = (await self._rulings.in_force()).revoked.get(player, 0) if entries else 0
         for stored in entries:
             entry = collection.decode_entry(stored.sealed.body)
             for grant in (event for event in entry.events if event.set == set_id):
@@ -78,7 +86,8 @@ class CardSets:
                         seq=entry.seq,
                         hash=stored.sealed.hash,
                         content=content,
-                        playable=playable,
+                        playable=playable and entry.seq > revoked,
+                        revoked=entry.seq <= revoked,
                     )
                     owned.setdefault(card, collected)
         return list(owned.values())

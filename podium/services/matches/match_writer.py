@@ -25,6 +25,7 @@ from podium.domain.matches.seats import BotSeat, Id, Seat
 from podium.domain.records import JsonObject, Record
 from podium.domain.refusals import Malformed, Refusal
 from podium.domain.registry import Registry
+from podium.domain.rulings.rulings import unrevoked
 from podium.domain.shapes import Entropy, GameOptions
 from podium.services.accounts.open_limits import OpenLimits
 from podium.services.accounts.players import Players
@@ -34,6 +35,7 @@ from podium.services.lobby.invitations import Invitations, check_may_join
 from podium.services.matches import match_plans as plans
 from podium.services.matches.chart_rules import ChartRules
 from podium.services.matches.match_store import MatchStore, Snapshot
+from podium.services.moderation.ruling_reader import RulingReader
 from podium.services.refusals import UnknownRules
 from podium.services.runtime.database import Database
 from podium.services.storage.content_store import ContentStore
@@ -71,6 +73,7 @@ class MatchWriter:
         self,
         database: Database,
         ledger: Ledger,
+        rulings: RulingReader,
         store: MatchStore,
         content: ContentStore,
         players: Players,
@@ -81,6 +84,7 @@ class MatchWriter:
     ) -> None:
         self._database = database
         self._ledger = ledger
+        self._rulings = rulings
         self._store = store
         self._content = content
         self._players = players
@@ -277,7 +281,12 @@ class MatchWriter:
             return steps
         births = await self._players.birth_dates(match.players)
         owned = [await self._collection(player) for player in match.players]
-        entrants = [Entrant(births.get(each.player), each.grants) for each in owned]
+        any_grants = any(each.grants for each in owned)
+        revoked = (await self._rulings.in_force()).revoked if any_grants else {}
+        entrants = [
+            Entrant(births.get(each.player), unrevoked(each.grants, revoked.get(each.player, 0)))
+            for each in owned
+        ]
         # Another node's clock may have stamped a grant later than ours reads now.
         moment = stamp(not_before=max(each.head.at for each in owned))
         return [

@@ -18,7 +18,6 @@ from podium.services.accounts.bans import add_ban, lift_ban
 from podium.services.accounts.players import Players, lock_player, rename_player
 from podium.services.accounts.reset_codes import issue_code
 from podium.services.collecting import pending_store
-from podium.services.lobby.join_codes import PRIVATE_IDS
 from podium.services.moderation.notes import Note, add_note, notes_on
 from podium.services.moderation.rulings import in_force, rule
 from podium.services.runtime.database import Database
@@ -66,16 +65,15 @@ class Moderator:
         last_grant = await self._ledger.last_entry(player_stream(player))
         async with self._database.connection() as connection:
             ruled = await in_force(connection)
-            wanted = match_list.MatchFilter(player=player)
+            latest = await match_list.newest_of(connection, player, _RECENT_MATCHES)
+            listings = await match_list.by_id(connection, latest)
             return Standing(
                 player=player,
                 profile=profile,
                 on_charts=player not in ruled.off_charts,
                 grants=last_grant.seq if last_grant else 0,
                 revoked=ruled.revoked.get(player, 0),
-                matches=await match_list.find(
-                    connection, wanted, None, _RECENT_MATCHES, PRIVATE_IDS
-                ),
+                matches=[listings[match_id] for match_id in latest],
                 voided=ruled.voided,
                 notes=await notes_on(connection, player),
             )

@@ -28,6 +28,7 @@ from podium.projections.projection import recorded
 from podium.services.proofs.finished_matches import FinishedFilter, finished_matches
 from podium.services.proofs.outlines import GAP, Outline, without_repeats
 from podium.services.proofs.public_log import PublicLog
+from podium.services.proofs.revocations import revocations_before
 from podium.services.runtime.database import Database
 from podium.services.storage.content_store import read_body, read_documents
 from podium.services.storage.follower import Follower
@@ -44,12 +45,14 @@ class Exports:
         follower: Follower,
         registry: Registry,
         log: PublicLog,
+        records_log: PublicLog,
     ) -> None:
         self._database = database
         self._ledger = ledger
         self._follower = follower
         self._registry = registry
         self._log = log
+        self._records_log = records_log
 
     async def outline(self, match_id: str, wait: bool = True) -> Outline:
         """With `wait`, it waits briefly for its proof."""
@@ -98,15 +101,19 @@ class Exports:
         [first] = await self._ledger.read_all(stream, until=1)
         [created] = _events(first.sealed, MatchCreated)
         proof = await self._proof(last, wait)
-        collections = await self._collections_behind(created, stream)
+        cited = await self._cited_by_player(created, stream)
+        # A grant's leaf comes before the match's, so it needs no wait of its own.
+        collections = {p: await self.of_collection(p, max(cited[p]), wait=False) for p in cited}
+        revocations = await revocations_before(self._ledger, self._records_log, cited)
         return MatchExport(
-            match_format(collections, last, ended.result),
+            "podium-match/2" if revocations else match_format(collections, last, ended.result),
             ExportedMatch(match_id, created.game, created.rules, last.seq, last.hash, ended.result),
             (first.seed or b"").hex(),
             dict.fromkeys(sorted(created.content.values()), GAP),
             (GAP,),
             collections,
             proof,
+            revocations or msgspec.UNSET,
         )
 
     async def _lines(
@@ -147,17 +154,14 @@ class Exports:
         leaves = leaves_of(entry)
         return await self._log.proof_of(leaves[-1], wait) if leaves else None
 
-    async def _collections_behind(
-        self, created: MatchCreated, stream: str
-    ) -> dict[str, CollectionExport]:
+    async def _cited_by_player(self, created: MatchCreated, stream: str) -> dict[str, list[int]]:
+        """The seqs of the grants behind the match's pools."""
         start = await self._ledger.first_with(stream, "match.started")
-        last_grants: dict[str, int] = {}
+        cited: dict[str, list[int]] = {}
         for started in _events(start, MatchStarted) if start else ():
             for grant in self._grants_in(created, started):
-                player = stream_id(grant.stream)
-                last_grants[player] = max(grant.seq, last_grants.get(player, 0))
-        # A grant's leaf comes before the match's, so it needs no wait of its own.
-        return {p: await self.of_collection(p, seq, wait=False) for p, seq in last_grants.items()}
+                cited.setdefault(stream_id(grant.stream), []).append(grant.seq)
+        return cited
 
     def _grants_in(self, created: MatchCreated, started: MatchStarted) -> Iterable[GrantRef]:
         if (edition := self._registry.find(created.game, created.rules)) is None:

@@ -66,10 +66,17 @@ export function seatNames({ seats }) {
 }
 
 /** @param {MatchSummary} match */
-export function terms({ options, rated, clock }) {
+export function terms({ options, rated, clock, void: voided }) {
   const { track, level, laps } = options;
   const time = clock && `${duration(clock.seconds_per_decision)} a move`;
-  return [track && titled(`${track}`), level, laps && count(laps, "lap"), rated && "rated", time]
+  return [
+    track && titled(`${track}`),
+    level,
+    laps && count(laps, "lap"),
+    rated && "rated",
+    voided && "void: counts in no chart",
+    time,
+  ]
     .filter(Boolean)
     .join(" · ");
 }

@@ -23,15 +23,15 @@ const passwordField = (label, name, isNew, required = true) =>
       minlength: isNew && 8,
       autocomplete: isNew ? "new-password" : "current-password",
     }),
-    isNew ? "At least 8 characters. A lost password cannot be reset." : undefined,
+    isNew ? "At least 8 characters. Only the operator can reset a lost one." : undefined,
   );
 
 function entrance() {
   /** @type {(path: string) => (values: Record<string, string>) => Promise<void>} */
   const enter =
     (path) =>
-    async ({ name, password }) => {
-      setSession(await post(path, { name: name.trim(), password: password || undefined }));
+    async ({ name, password, code }) => {
+      setSession(await post(path, { name: name.trim(), password: password || undefined, code }));
       go("#/");
     };
   return [
@@ -45,6 +45,21 @@ function entrance() {
           enter("/v1/sign-ins"),
           nameField(),
           passwordField("Password", "password", false),
+        ),
+        h(
+          "details",
+          h("summary", "I have a reset code"),
+          form(
+            "Set my password",
+            enter("/v1/sign-ins"),
+            nameField(),
+            field(
+              "Reset code",
+              h("input", { name: "code", required: true, autocomplete: "one-time-code" }),
+              "The operator of this server can give you one. It signs your other devices out.",
+            ),
+            passwordField("New password", "password", true),
+          ),
         ),
       ),
       panel(
@@ -62,7 +77,7 @@ function entrance() {
 
 /** @param {Session} session */
 async function settings(session) {
-  const { name, birth_date, has_password } = await get("/v1/me");
+  const { name, birth_date, has_password, banned } = await get("/v1/me");
   if (name !== session.name) setSession({ ...session, name });
   /** @param {Record<string, string>} values */
   async function save(values) {
@@ -113,6 +128,11 @@ async function settings(session) {
         ? null
         : "You are a guest, known only to this browser. Set a password to keep your podiums.",
     ),
+    banned &&
+      panel(
+        "This account is banned",
+        h("p", "You can still watch and read, and erase your account."),
+      ),
     h(
       "div.columns",
       panel(

@@ -44,13 +44,17 @@ export async function collectionPage({ parts: [id = me()?.id], query }) {
     const origin = visit
       ? [
           place,
-          `, ${day(visit.at ?? "")} `,
+          `, ${day(visit.at ?? "")}${visit.revoked ? ", revoked" : ""} `,
           h("code", { title: `Entry ${visit.seq}: ${visit.hash}` }, visit.hash?.slice(0, 8)),
         ]
       : card.base
         ? "Base card"
         : ["At ", place];
-    return h(visit || card.base ? "li" : "li.missing", cardFace(card), h("small", origin));
+    return h(
+      (visit && !visit.revoked) || card.base ? "li" : "li.missing",
+      cardFace(card),
+      h("small", origin),
+    );
   }
   /** @type {(title: string, cards: Card[], ifNone: Child) => HTMLElement} */
   const shelf = (title, cards, ifNone) =>
@@ -68,7 +72,7 @@ export async function collectionPage({ parts: [id = me()?.id], query }) {
   const body = [
     heading(
       title,
-      `${held.length} of ${cards.length} cards. A match deals from all that you hold.`,
+      `${held.length} of ${cards.length} cards. A match deals from all that you hold${items.some((item) => item.revoked) ? ", except the revoked ones" : ""}.`,
       h("a.button", { href: mapLink() }, "Map"),
       visits.size > 0 &&
         button("primary", "Audit", () => fill(report, audit(`/v1/players/${id}/collection`))),

@@ -11,15 +11,22 @@ import { matchRow, medal, paged } from "../parts/lists.js";
 
 const PAGE = 12;
 
-/** @param {{match: string, game: string, place: number, rated: boolean, finished_at: string, hash: string}} finish */
-const podiumRow = ({ match, game, place, rated, finished_at, hash }) =>
+/** @param {{match: string, game: string, place: number, rated: boolean, finished_at: string, hash: string, void?: boolean}} finish */
+const podiumRow = ({ match, game, place, rated, finished_at, hash, void: voided }) =>
   h(
     "li.item",
     medal(place),
     h(
       "span.what",
       h("a", { href: `#/replay/${match}` }, h("strong", `${ordinal(place)} in ${gameName(game)}`)),
-      h("small", day(finished_at), rated && " · rated", " · ", h("code", hash.slice(0, 10))),
+      h(
+        "small",
+        day(finished_at),
+        rated && " · rated",
+        voided && " · void",
+        " · ",
+        h("code", hash.slice(0, 10)),
+      ),
     ),
     h("a.button", { href: `#/audit/${match}` }, "Audit"),
   );
