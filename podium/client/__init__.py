@@ -1,1 +1,26 @@
-"""What runs on a third party's machine: reading exports, and auditing a whole server."""
+"""Public: a client for a Podium server. The modules inside this package are private."""
+
+from podium.client.client import Client
+from podium.client.errors import BadReply, ClientError, Forged, Refused, Unreachable
+from podium.domain.championships.views import ChampionshipView
+from podium.domain.matches.seats import BotSeat, HistoricalSeat, InviteSeat, MySeat, OpenSeat
+from podium.domain.replies.matches import EntryView, MatchSummary, MatchView, Update
+
+__all__ = [
+    "BadReply",
+    "BotSeat",
+    "ChampionshipView",
+    "Client",
+    "ClientError",
+    "EntryView",
+    "Forged",
+    "HistoricalSeat",
+    "InviteSeat",
+    "MatchSummary",
+    "MatchView",
+    "MySeat",
+    "OpenSeat",
+    "Refused",
+    "Unreachable",
+    "Update",
+]

@@ -27,3 +27,13 @@ class Registry:
 
     def find(self, game: str, rules: int) -> Edition | None:
         return self.editions.get((game, rules))
+
+    def how_to_get(self, game: str, rules: int) -> str:
+        """What to tell someone who needs rules that `find` does not have."""
+        lacking = f"This build does not know version {rules!s:.20} of the rules of {game!a:.80}"
+        if any(edition.id == game for edition in BUILT_IN):
+            return f"{lacking}: try a newer Podium."
+        return (
+            f"{lacking}. Install the package that has that game, or name its module, as in"
+            " PODIUM_GAMES=module:EDITION. The server's operator can tell you which it is."
+        )

@@ -1,0 +1,1 @@
+"""The routes of the API as methods, one class for each area."""

@@ -1,0 +1,95 @@
+"""Championships. Their matches are played like any other."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from podium.client.areas.matches import clock_of, read_export
+from podium.client.session import Session, path
+from podium.domain.audit import Report
+from podium.domain.championships.commands import Format
+from podium.domain.championships.state import championship_stream
+from podium.domain.championships.views import ChampionshipSummary, ChampionshipView
+from podium.domain.matches.commands import Status
+from podium.domain.matches.seats import Seat
+from podium.domain.records import JsonObject
+
+ChampionshipRef = str | ChampionshipSummary
+
+
+class Championships:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._http = session.http
+
+    def create(
+        self,
+        game: str,
+        entrants: Sequence[Seat],
+        *,
+        format: Format | None = None,
+        options: JsonObject | None = None,
+        rounds: Sequence[JsonObject] | None = None,
+        points: Sequence[int] | None = None,
+        rated: bool = False,
+        seconds_per_decision: int | None = None,
+    ) -> ChampionshipView:
+        """Each of `rounds` is that round's own options, which override `options`."""
+        return self._http.post(
+            "/championships",
+            ChampionshipView,
+            game=game,
+            entrants=entrants,
+            format=format,
+            options=options,
+            rounds=rounds and [{"options": own} for own in rounds],
+            points=points,
+            rated=rated,
+            clock=clock_of(seconds_per_decision),
+        )
+
+    def get(self, championship: ChampionshipRef) -> ChampionshipView:
+        return self._http.get(_route(championship), ChampionshipView)
+
+    def list(
+        self,
+        *,
+        game: str | None = None,
+        player: str | None = None,
+        status: Status | None = None,
+        joinable: bool | None = None,
+    ) -> Iterator[ChampionshipSummary]:
+        return self._http.pages(
+            "/championships",
+            ChampionshipSummary,
+            game=game,
+            player=player,
+            status=status,
+            joinable=joinable,
+        )
+
+    def join(self, championship: ChampionshipRef) -> ChampionshipView:
+        return self._http.post(f"{_route(championship)}/join", ChampionshipView)
+
+    def decline(self, championship: ChampionshipRef) -> ChampionshipView:
+        return self._http.post(f"{_route(championship)}/decline", ChampionshipView)
+
+    def withdraw(self, championship: ChampionshipRef) -> ChampionshipView:
+        return self._http.post(f"{_route(championship)}/withdraw", ChampionshipView)
+
+    def abort(self, championship: ChampionshipRef) -> ChampionshipView:
+        return self._http.post(f"{_route(championship)}/abort", ChampionshipView)
+
+    def export(self, championship: ChampionshipRef) -> Any:
+        return read_export(self._session, _route(championship))
+
+    def verify(self, championship: ChampionshipRef) -> Report:
+        stream = championship_stream(_id_of(championship))
+        return self._session.receipts.audit(stream, self.export(championship))
+
+
+def _id_of(championship: ChampionshipRef) -> str:
+    return championship if isinstance(championship, str) else championship.id
+
+
+def _route(championship: ChampionshipRef) -> str:
+    return path("championships", _id_of(championship))

@@ -1,0 +1,117 @@
+"""The client itself."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, Self
+
+from podium.client.areas.account import Account
+from podium.client.areas.cards import Cards
+from podium.client.areas.championships import Championships
+from podium.client.areas.games import Games
+from podium.client.areas.lobby import Lobby
+from podium.client.areas.matches import Matches
+from podium.client.areas.players import Players
+from podium.client.areas.streams import Streams
+from podium.client.playing import Playing
+from podium.client.session import MatchRef, Session
+from podium.domain.log.notes import BadNote, VerifierKey
+from podium.domain.matches.game import Bot, Edition, Turn
+from podium.domain.registry import Registry
+from podium.domain.replies.accounts import Registration, Scope, SignedIn
+from podium.domain.replies.matches import MatchView
+from podium.system.installed import installed_games
+
+
+class Client:
+    """One player's connection to a server, or a spectator's while it has no token.
+
+    A request is tried again for up to `patience` seconds. With `log_key`, the text of
+    `GET /v1/log/key`, an export needs a proof that this key signed. `games` are known beside the
+    installed ones.
+    """
+
+    def __init__(
+        self,
+        url: str,
+        token: str | None = None,
+        *,
+        patience: float = 60.0,
+        log_key: str | None = None,
+        games: Iterable[Edition] = (),
+    ) -> None:
+        # `podium verify` imports this package, and loading httpx takes longer than most audits.
+        from podium.client.connection import Connection
+
+        try:
+            pinned = None if log_key is None else VerifierKey.parse(log_key)
+        except BadNote as refusal:
+            raise ValueError(refusal.detail) from refusal
+        registry = Registry([*installed_games().editions.values(), *games])
+        self._http = Connection(url, token and token.strip(), patience)
+        session = Session(self._http, registry, pinned)
+        self._playing = Playing(session)
+        self.account = Account(session)
+        self.cards = Cards(session)
+        self.championships = Championships(session)
+        self.games = Games(session)
+        self.lobby = Lobby(session)
+        self.matches = Matches(session)
+        self.players = Players(session)
+        self.streams = Streams(session)
+
+    @property
+    def url(self) -> str:
+        return self._http.url
+
+    @property
+    def token(self) -> str | None:
+        return self._http.token
+
+    def register(
+        self, name: str, password: str | None = None, *, bot: bool = False
+    ) -> Registration:
+        """The client becomes the new player. Keep its `token`, which no server shows again."""
+        self._http.token = None
+        player = self._http.post(
+            "/players", Registration, name=name, password=password, bot=bot or None
+        )
+        self._http.token = player.token
+        return player
+
+    def sign_in(
+        self,
+        name: str,
+        password: str,
+        *,
+        scopes: Sequence[Scope] | None = None,
+        label: str | None = None,
+    ) -> SignedIn:
+        """The client becomes that player, with a new token."""
+        self._http.token = None
+        player = self._http.post(
+            "/sign-ins", SignedIn, name=name, password=password, scopes=scopes, label=label
+        )
+        self._http.token = player.token
+        return player
+
+    def turn(self, match: MatchView) -> Turn[Any, Any, Any, Any]:
+        """Your view of a match that has started, as a bot is given it."""
+        return self._playing.turn(match)
+
+    def play(self, match: MatchRef, bot: Bot) -> MatchView:
+        """The bot plays your seat to the end. The match is then audited, or raises `Forged`."""
+        return self._playing.play(match, bot)
+
+    def play_all(
+        self, bot: Bot, accept: Callable[[MatchView], bool] = lambda challenge: True
+    ) -> Iterator[MatchView]:
+        """The bot answers every challenge and turn. This yields each finished match, audited."""
+        return self._playing.play_all(bot, accept)
+
+    def close(self) -> None:
+        self._http.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()

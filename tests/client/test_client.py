@@ -1,0 +1,133 @@
+"""The Python client against the service."""
+
+import uuid
+from datetime import date
+
+import pytest
+
+from podium.client import BotSeat, Client, ClientError, InviteSeat, MySeat, OpenSeat, Refused
+from podium.games import random_bot
+from podium.installed import editions
+from tests.support import pig
+from tests.support.waiting import eventually
+
+
+@pytest.fixture
+def player(node):
+    """This makes a registered client, which has its player's `id`."""
+    made = []
+
+    def register(**how):
+        made.append(client := Client(node.url, games=[pig.EDITION]))
+        client.id = client.register(f"player {uuid.uuid4().hex[:12]}", **how).id
+        return client
+
+    yield register
+    for client in made:
+        client.close()
+
+
+def test_a_bot_plays_with_fresh_entropy_and_the_match_is_replayed_and_verified(player):
+    ada = player(bot=True)
+    match = ada.matches.create("florence", [MySeat(), BotSeat("random")])
+    final = ada.play(match, editions()["florence"].bots["casual"])
+    assert (final.result.reason, final.seats[0].bot) == ("completed", True)
+
+    entries = list(ada.matches.events(match.id, text=True))
+    sent = [entry.entropy for entry in entries if entry.actor == ada.id]
+    assert len(set(sent)) == len(sent) > 2
+    assert "The match starts." in entries[1].text
+    replayed = list(ada.matches.follow(match, after=0))
+    assert [update.match.hash for update in replayed] == [entry.hash for entry in entries]
+    assert replayed[-1].match.state == final.state == ada.matches.get(match).state
+    assert list(ada.matches.follow(match, after=final.seq)) == []
+    assert ada.matches.receipts(match) == [(entry.seq, entry.hash) for entry in entries]
+    assert "receipts" in [check.name for check in ada.matches.verify(match).checks if check.ok]
+    assert [place.match for place in ada.players.podiums(ada.id)] == [match.id]
+
+
+def test_a_move_answers_only_the_decision_that_was_seen(player):
+    ada = player()
+    waiting = ada.matches.create("cfr", [MySeat(), OpenSeat()], private=True)
+    bea = player()
+    with pytest.raises(Refused, match="403 wrong_join_code"):
+        bea.matches.join(waiting.id)
+    with pytest.raises(ClientError, match="no seat"):
+        bea.play(waiting.id, random_bot)
+    bea.matches.join(waiting.id, waiting.join_code)
+    match = ada.matches.get(waiting)
+    choices = ada.matches.choices(match)
+    assert [choice.action for choice in choices] == match.legal_actions
+    assert ada.turn(match).setup.content.keys() == match.content.keys()
+
+    ada.matches.act(match, choices[0].action)
+    for old in (match, waiting):
+        with pytest.raises(Refused) as refusal:
+            ada.matches.act(old, choices[0].action)
+        assert (refusal.value.status, refusal.value.code) == (409, "stale_decision")
+    ada.matches.resign(match)
+
+
+def test_accounts_blocks_and_tokens(player, node):
+    ada, bea = player(password="a long enough password"), player()
+    me = ada.account.update(birth_date=date(1990, 5, 1))
+    assert (me.birth_date, ada.players.named(me.name).id) == (date(1990, 5, 1), ada.id)
+    assert ada.account.update(birth_date=None).birth_date is None
+    with Client(f"{node.url}/v1/", "a token that has lapsed") as phone:
+        assert phone.sign_in(me.name, "a long enough password", scopes=["read"]).id == ada.id
+        assert phone.account.get().id == ada.id
+        phone.account.revoke_token()
+    issued = ada.account.create_token(["play"], "bot")
+    assert issued.id in [token.id for token in ada.account.tokens()]
+
+    ada.lobby.block(bea.id)
+    assert [blocked.player for blocked in ada.lobby.blocks()] == [bea.id]
+    ada.lobby.unblock(bea.id)
+    invitation = bea.matches.create("pig", [MySeat(), InviteSeat(ada.id)])
+    assert next(ada.streams.mine())[0] == "challenge"
+    assert ada.matches.decline(invitation.id).status == "aborted"
+    bea.account.set_password("another long password")
+    bea.account.erase()
+    with pytest.raises(Refused, match="401"):
+        bea.account.get()
+
+
+def test_the_queue_a_chart_and_a_rematch(player):
+    ada, bea = player(), player()
+    assert ada.lobby.leave_queue(ada.lobby.enter_queue("cfr")).status == "left"
+    entries = [each.lobby.enter_queue("pig", seconds_per_decision=977) for each in (ada, bea)]
+    match = ada.lobby.wait(entries[0]).match
+    final = bea.matches.resign(match)
+    position, notice = next(ada.streams.results(final.position - 1, game="pig"))
+    assert (position, notice.match.result) == (final.position, final.result)
+    assert ada.id in [row.player for row in ada.games.chart("pig", sort="rating")]
+    again = ada.matches.rematch(match)
+    assert [each.id for each in ada.matches.list(player=ada.id)] == [again.id, match]
+    assert ada.matches.abort(ada.matches.stir(again)).status == "aborted"
+    assert "pig" in [game.id for game in ada.games.list()]
+    assert all(ruling.stream == "rulings" for ruling in ada.games.rulings())
+
+
+def test_a_discreet_check_in(player):
+    ada = player()
+    site = ada.cards.sites().features[0]
+    lon, lat = site.geometry.coordinates
+    with pytest.raises(Refused) as refusal:
+        ada.cards.check_in(site.id, lat=lat + 0.01, lon=lon, accuracy_m=5)
+    assert 1000 < refusal.value.problem["distance_m"] < 1200
+    granted = ada.cards.check_in(site.id, lat=lat, lon=lon, accuracy_m=5, discreet=True).granted
+    assert {card.card for card in ada.cards.pending()} == set(granted) == set(site.properties.cards)
+    ada.cards.publish_pending()
+    assert {card.card for card in ada.cards.collection(ada.id) if card.site} == set(granted)
+    assert {card.card for card in ada.cards.verify(ada.id).cards} == set(granted)
+
+
+def test_a_bot_plays_every_match_of_a_championship(player):
+    ada = player()
+    cup = ada.championships.create("pig", [MySeat(), BotSeat()], rounds=[{}, {}])
+    assert next(ada.streams.championships()).id == cup.id
+    finished = ada.play_all(pig.casual_bot)
+    assert len({next(finished).id, next(finished).id}) == 2
+    eventually(lambda: ada.championships.get(cup).status == "finished")
+    assert [each.id for each in ada.championships.list(player=ada.id)] == [cup.id]
+    assert ada.championships.verify(cup).ok
