@@ -54,6 +54,16 @@ def test_a_championship_that_others_are_in_outlives_its_creator(ada, bea):
     assert reasons == {"completed"}
 
 
+@pytest.mark.slow
+def test_a_ban_ends_unattended_play(common_service, ada, stranger):
+    cup = enter(ada, "cfr", [STRONG] * 8, options=LONG)
+    match = match_of(stranger, cup, fixture=0)
+    done = common_service.podium("admin", "ban", ada.id, "--reason", "cheating")
+    assert done.returncode == 0, done.stderr
+    assert await_end(stranger, cup)["reason"] == "unplayable"
+    assert stranger.await_end(match)["result"]["reason"] == "limit"
+
+
 def test_erasure_ends_unattended_play_and_no_verifier_cries_forgery(release, service):
     node = service.start_node()
     greedy, reader = node.register(), node.client()
