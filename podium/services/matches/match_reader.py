@@ -8,6 +8,8 @@ from msgspec.structs import replace
 
 from podium.domain.matches.match import Match
 from podium.domain.refusals import Malformed, NotNow
+from podium.domain.replies.matches import MatchSummary, MatchView
+from podium.domain.replies.results import PodiumPlace
 from podium.domain.shapes import Page
 from podium.projections import match_list
 from podium.services.accounts.players import Players
@@ -24,7 +26,7 @@ from podium.services.moderation.ruling_reader import RulingReader
 from podium.services.runtime.database import Database
 from podium.services.storage.ledger import Ledger
 
-Shown = TypeVar("Shown", bound=views.MatchSummary)
+Shown = TypeVar("Shown", bound=MatchSummary)
 
 
 class MatchReader:
@@ -57,20 +59,20 @@ class MatchReader:
             return await self.names_in(match)
         return await self._recent_names.of(views.people_in(match.lineup.seats, match.players))
 
-    async def show(self, snapshot: Snapshot, viewer: str | None) -> views.MatchView:
+    async def show(self, snapshot: Snapshot, viewer: str | None) -> MatchView:
         match = snapshot.match
         names = await self.recent_names_in(match)
         view = self.recent_views.of(snapshot, match.seat_of(viewer), names, self._uptime.resumed_at)
         return await self._with_privacy(view, viewer) if view.status == "waiting" else view
 
-    async def _with_privacy(self, view: views.MatchView, viewer: str | None) -> views.MatchView:
+    async def _with_privacy(self, view: MatchView, viewer: str | None) -> MatchView:
         if code := (await codes_of(self._database, [view.id])).get(view.id):
             return replace(view, private=True, join_code=code if viewer == view.creator else UNSET)
         return view
 
     async def view(
         self, match_id: str, viewer: str | None, at: int | None = None, seat: int | None = None
-    ) -> views.MatchView:
+    ) -> MatchView:
         present = snapshot = await self._store.current(match_id)
         check_borrowed_seat(present.match, viewer, seat)
         if at is not None and at != present.seq:
@@ -93,7 +95,7 @@ class MatchReader:
         names = await self.names_in(match) if text else None
         return EntryPage(self._ledger, match, viewer, after, until, names)
 
-    async def summaries(self, listings: Sequence[match_list.Listing]) -> list[views.MatchSummary]:
+    async def summaries(self, listings: Sequence[match_list.Listing]) -> list[MatchSummary]:
         names = await self._players.names(
             player
             for each in listings
@@ -112,7 +114,7 @@ class MatchReader:
 
     async def list(
         self, wanted: match_list.MatchFilter, cursor: str | None, limit: int
-    ) -> Page[views.MatchSummary]:
+    ) -> Page[MatchSummary]:
         async with self._database.connection() as connection:
             found = await match_list.find(
                 connection, wanted, position_in(cursor), limit + 1, PRIVATE_IDS
@@ -122,7 +124,7 @@ class MatchReader:
 
     async def podiums(
         self, player: str, game: str | None, charted: bool | None, cursor: str | None, limit: int
-    ) -> Page[match_list.PodiumPlace]:
+    ) -> Page[PodiumPlace]:
         before, voided = position_in(cursor), await self._voided()
         async with self._database.connection() as connection:
             found = await match_list.podiums(
