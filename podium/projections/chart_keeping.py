@@ -84,7 +84,7 @@ async def _charted(
 
 def _players(bodies: Sequence[bytes]) -> tuple[str, ...]:
     """Whoever took each seat last before the start."""
-    players = {}
+    players: dict[int, str] = {}
     for entry in (recorded(0, "", body) for body in bodies):
         if entry.events_of(c.MatchStarted):
             break
