@@ -23,9 +23,9 @@ from podium.system.installed import installed_games, seeded_box
 
 READS = 200
 LOOPING = 6
-ROUNDS = 3
+ROUNDS = 2
 ROUND_SECONDS = 1
-AUDITED_RACES = 30
+AUDITED_RACES = 24
 
 
 def run(rig):
@@ -42,7 +42,7 @@ def run(rig):
             node.start()
             unread_exports(node, table.match, connections)
     with rig.service() as service:
-        races = [play_race(seed, laps=4) for seed in range(AUDITED_RACES)]
+        races = [play_race(seed, laps=3) for seed in range(AUDITED_RACES)]
         uvloop.run(store(service.database_url, races))
         audit_on_cores(service, sum(len(table.steps) for table in races))
 

@@ -23,7 +23,7 @@ MAX_HEAD_BYTES = 64 * 1024
 MAX_PIPELINED = 16
 _UNSENT_BYTES = 128 * 1024
 # A reply waits once this much of it is in our own memory because the kernel will take no more.
-_BUFFERED_BYTES = 12 * 1024
+_BUFFERED_BYTES = 2 * 1024
 # A Python built against old headers, as conda's is, lacks this name though the kernel has it.
 _LINUX_OPTIONS = {"TCP_NOTSENT_LOWAT": 25} if sys.platform == "linux" else {}
 

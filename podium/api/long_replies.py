@@ -19,7 +19,7 @@ from podium.services.runtime.background import run_until
 from podium.services.runtime.pace import Pace
 
 # A chunk is sent once it has this much, or when its source yields an empty piece.
-CHUNK_BYTES = 12 * 1024
+CHUNK_BYTES = 8 * 1024
 _STALL_SECONDS = 60
 _GZIP_HEADER = b"\x1f\x8b\x08\0\0\0\0\0\0\xff"
 _GZIP_LEVEL = 3

@@ -1,6 +1,7 @@
 """What the moves that are open to a seat would mean."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from litestar import Response, Router, get
 from litestar.params import FromPath
@@ -15,6 +16,7 @@ from podium.domain.matches.game import ExplainedAction, Turn
 from podium.domain.replies.matches import MatchChoices
 from podium.services.matches.match_reader import MatchReader
 from podium.services.matches.match_store import MatchStore
+from podium.services.runtime.pace import Pace
 
 
 @get("/v1/matches/{match_id:str}/choices", guards=[VIEWER], also=[304, 409])
@@ -24,12 +26,14 @@ async def list_choices(
     params: Params[MatchQuery],
     reader: Part[MatchReader],
     store: Part[MatchStore],
+    pace: Part[Pace],
 ) -> Response[MatchChoices]:
     """Each of your legal actions in plain words, with its certain consequences and its odds.
 
     It is worked out from your own view, so it shows no future draw and no rival's secret.
     """
-    view = await reader.view(match_id, request.viewer, params.at, params.seat)
+    read = partial(reader.view, match_id, request.viewer, params.at, params.seat)
+    view = await (read() if params.at is None else pace.first_turn(request.user.party, read))
     items: Sequence[ExplainedAction] = ()
     if view.legal_actions and view.you is not None:
         match = (await store.current(match_id)).match

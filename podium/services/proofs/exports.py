@@ -30,7 +30,7 @@ from podium.services.proofs.outlines import GAP, Outline, without_repeats
 from podium.services.proofs.public_log import PublicLog
 from podium.services.proofs.revocations import revocations_before
 from podium.services.runtime.database import Database
-from podium.services.storage.content_store import read_body, read_documents
+from podium.services.storage.content_store import read_documents, read_pieces
 from podium.services.storage.follower import Follower
 from podium.services.storage.ledger import LAST_SEQ, PIECE_ENTRIES, Ledger
 
@@ -63,7 +63,9 @@ class Exports:
         match = outline.match
         texts = iter(outline.text.split(bytes(GAP)))
         for digest in outline.digests:
-            yield next(texts) + await read_body(self._database, digest)
+            yield next(texts)
+            async for piece in read_pieces(self._database, digest):
+                yield piece
         yield next(texts)
         for after in range(0, match.seq, PIECE_ENTRIES):
             yield b"," * (after > 0) + await self._entries(match, after)

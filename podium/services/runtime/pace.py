@@ -10,11 +10,11 @@ from podium.services.refusals import overloaded
 
 T = TypeVar("T")
 
-SHARE = 0.2
+SHARE = 0.1
 # Turns that follow a quiet spell may run ahead by this much, so an occasional reader never waits.
-BURST_SECONDS = 0.25
+BURST_SECONDS = 0.5
 # A worker that has committed nothing for this long gives history all its time.
-PLAY_SECONDS = 5
+PLAY_SECONDS = 1
 _AT_ONCE = 3
 # Each query or send costs the loop about this much outside the code that asked for it.
 _UNSEEN_SECONDS = 0.0001

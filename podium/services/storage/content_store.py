@@ -1,6 +1,6 @@
 """Content in Postgres: documents by digest, and which digest each id means today."""
 
-from collections.abc import Iterable
+from collections.abc import AsyncIterator, Iterable
 from typing import Any
 
 import msgspec
@@ -17,6 +17,7 @@ from podium.services.runtime.database import Database
 from podium.system.installed import seed_library
 
 _CACHED_DOCUMENTS = 128
+_PIECE_CHARACTERS = 12 * 1024
 
 
 class ContentStore:
@@ -89,10 +90,15 @@ class ContentStore:
         return content
 
 
-async def read_body(database: Database, name: str) -> bytes:
+async def read_pieces(database: Database, name: str) -> AsyncIterator[bytes]:
     """A document's JSON, read past the cache, or `null` if it has gone."""
-    text: str | None = await database.value("select body from content where digest = $1", name)
-    return (text or "null").encode()
+    start, length = 1, 1
+    while start <= length:
+        query = "select length(body), convert_to(substr(body, $2, $3), 'UTF8') from content"
+        row = await database.row(f"{query} where digest = $1", name, start, _PIECE_CHARACTERS)
+        length, piece = row or (0, b"null")
+        yield piece
+        start += _PIECE_CHARACTERS
 
 
 async def read_documents(database: Database, digests: Iterable[str]) -> dict[str, JsonObject]:

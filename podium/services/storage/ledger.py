@@ -25,7 +25,7 @@ LAST_MILESTONE = "(select coalesce(max(position), 0) from entries where mileston
 _NO_LIMIT = 2**62
 _READ_CHUNK = 200
 # A reply that nobody reads holds one piece of about this many entries.
-PIECE_ENTRIES = 40
+PIECE_ENTRIES = 32
 _APPEND = f"select * from append_entries({', '.join(f'${n}' for n in range(1, 18))})"
 
 # A read of one query can use the pool, or a connection that is in a transaction.
