@@ -370,7 +370,7 @@ def test_a_reset_code_signs_in_and_rulings_are_shown(visit, common_service, fini
     visitor.press("Set my password")
     visitor.sees(".me", ada.name)
     visitor.open("account").sees("main", "This account is banned")
-    visitor.open(f"matches/{finished['id']}").sees("main", "void: counts in no chart")
+    visitor.open(f"match/{finished['id']}").sees("main", "void: counts in no chart")
 
 
 def test_a_championship_is_created_played_and_won(visit, ada):
