@@ -61,6 +61,11 @@ async def find(
     return [Listed(_decode(row[0]), row[1], row[2]) for row in rows]
 
 
+async def by_id(connection: Connection, ids: Sequence[str]) -> dict[str, Championship]:
+    query = "select id, state from championships where id = any ($1)"
+    return {row[0]: _decode(row[1]) for row in await connection.fetch(query, ids)}
+
+
 async def with_table(
     connection: Connection, championship_id: str
 ) -> tuple[Listed, list[ChampionshipRow]] | None:

@@ -31,6 +31,7 @@ from podium.services.charts import Charts
 from podium.services.collecting.card_sets import CardSets
 from podium.services.collecting.check_ins import CheckIns
 from podium.services.collecting.pending_cards import PendingCards
+from podium.services.feed.event_feed import EventFeed
 from podium.services.lobby.blocks import Blocks
 from podium.services.lobby.invitations import Invitations
 from podium.services.lobby.matchmaker import Matchmaker
@@ -121,6 +122,7 @@ class Node:
     listeners: Listeners
     presence: Presence
     news: News
+    event_feed: EventFeed
 
     public_log: PublicLog
     records_log: PublicLog
@@ -193,12 +195,14 @@ def build_node(
     pace = Pace(max_unanswered=(settings.max_requests_in_flight + 1) // 2)
     ledger.observers += [feeds.on_commit, due_work.on_commit, pace.on_commit]
 
+    event_feed = EventFeed(database, follower, registry, pace)
     listeners = Listeners(settings, bus, tokens)
     # Whatever remembers a part of the ledger must forget it, since a failover may lose it.
     database.watch.on_new_timeline += [
         listeners.end_streams,
         feeds.forget,
         inboxes.forget,
+        event_feed.forget,
         store.forget,
         names.forget,
         reader.personas.forget,
@@ -251,6 +255,7 @@ def build_node(
         listeners=listeners,
         presence=Presence(database),
         news=News(inboxes, Results(database, follower, reader)),
+        event_feed=event_feed,
         public_log=public_log,
         records_log=records_log,
         rulings=rulings,
@@ -276,6 +281,7 @@ def background_loops(node: Node) -> dict[str, Loop]:
         "presence": node.presence.run,
         "inboxes": node.news.inboxes.run,
         "results": node.news.results.run,
+        "event feed": node.event_feed.run,
         "rate windows": node.limits.run,
         "whole budgets": node.budgets.run,
         "password tries": node.sign_in.run,

@@ -130,6 +130,8 @@ TABLE = {
     "GET /web/{name}/{inner}": public(path="/web/core/api.js"),
     "GET /v1/charts/{game}": public(),
     "GET /v1/results/stream": watched(),
+    "GET /v1/events": public(),
+    "GET /v1/events/stream": watched(),
     "GET /v1/rulings": public(),
     "GET /v1/log/key": public(),
     "GET /v1/log/checkpoint": public(),

@@ -100,7 +100,7 @@ async def stream_my_matches(
     """
     if request.viewer is None:
         raise Unauthorized("This stream needs `Authorization: Bearer <token>`, or a `ticket`.")
-    after = await _position_to_resume(request, ledger, params)
+    after = await position_to_resume(request, ledger, params)
     pushes = news.inboxes.follow(request.viewer, after, params.championships)
     return EventStream(listeners, request.user, _events(pushes, after))
 
@@ -120,7 +120,7 @@ async def stream_results(
     in order.
     """
     game = await filters.game(params.game)
-    after = await _position_to_resume(request, ledger, params)
+    after = await position_to_resume(request, ledger, params)
     return EventStream(listeners, request.user, _events(news.results.follow(after, game), after))
 
 
@@ -145,7 +145,7 @@ def last_event_id(headers: Headers, params: TicketQuery, fallback: int | None) -
     return int(given)
 
 
-async def _position_to_resume(request: ApiRequest, ledger: Ledger, params: NewsQuery) -> int:
+async def position_to_resume(request: ApiRequest, ledger: Ledger, params: NewsQuery) -> int:
     after = last_event_id(request.headers, params, params.after)
     last = await ledger.last_position()
     if after is not None and after > last:

@@ -35,16 +35,17 @@ class Follower:
     async def run(self) -> None:
         await repeat("projections", self._catch_up, _POLL_SECONDS, self._wake)
 
-    async def settle(self, min_position: int | None = None) -> None:
+    async def settle(self, min_position: int | None = None) -> int:
         """Waits until the projections show all that was committed before the call.
 
         If that takes too long, only a caller who named a position that is still missing is refused.
+        Returns a position up to which the projections lack nothing.
         """
         checkpoint, milestone, last = await self._progress.submit(None)
         if min_position is not None and min_position > last:
             raise Malformed(f"`min_position` is beyond the ledger's last position, {last}.")
         if checkpoint >= milestone:
-            return
+            return last
         try:
             async with asyncio.timeout(_PATIENCE_SECONDS):
                 while self.position < milestone:
@@ -54,6 +55,8 @@ class Follower:
             if min_position is not None and await self._lacks(min_position):
                 detail = "The lists have not reached that position yet: try again shortly."
                 raise Unavailable("catching_up", detail) from None
+            return self.position
+        return last
 
     async def settle_with_rulings(self, min_position: int | None) -> None:
         """A ruling has no reply to give its position, so whoever names one waits for them all."""

@@ -1,0 +1,1 @@
+"""The public feed of every entry in the ledger."""
