@@ -159,8 +159,10 @@ def test_a_released_node_cannot_write_once_a_new_one_has_started(release, servic
     old = release.start_node(service)
     ada, bea = old.register(), old.register()
     match, waiting = started(ada, bea, "florence"), ada.create("florence", [ME, OPEN])
-    tables = {name for (name,) in service.sql("select relname from pg_stat_user_tables")}
+    every_table = "select relname from pg_stat_user_tables"
+    released = set(service.sql(every_table))
     new = service.start_node()
+    tables = {name for (name,) in released.intersection(service.sql(every_table))}
     fenced = service.sql("select tgrelid::regclass::text from pg_trigger where tgname = 'fence'")
     # Two counters are written only by other tables' triggers.
     assert tables - {name for (name,) in fenced} <= {"migrations", "name_changes", "revocations"}

@@ -32,17 +32,14 @@ begin
     foreach name in array array[
         'queue_entries', 'rematches', 'last_visits', 'registrations', 'tickets', 'tokens',
         'players', 'erasures', 'checkpoints', 'log_state', 'log_leaves', 'log_subtrees',
-        'match_list', 'match_players', 'podiums', 'chart_rows', 'chart_counts', 'chart_seats',
+        'match_list', 'match_players', 'podiums', 'chart_rows', 'chart_counts',
         'championships', 'championship_standings', 'championship_players', 'championship_matches',
         'content', 'catalogue', 'installation', 'presence', 'presence_leases',
         'entries', 'idempotency', 'due_work'
     ] loop
-        -- An earlier migration may have dropped a table.
-        if to_regclass(name) is not null then
-            execute format(
-                'create trigger fence before insert or update or delete or truncate on %I'
-                ' for each statement when (current_setting(''application_name'') = ''podium'')'
-                ' execute function refuse_old_node()', name);
-        end if;
+        execute format(
+            'create trigger fence before insert or update or delete or truncate on %I'
+            ' for each statement when (current_setting(''application_name'') = ''podium'')'
+            ' execute function refuse_old_node()', name);
     end loop;
 end $$;
