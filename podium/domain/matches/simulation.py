@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 import msgspec
 
 from podium.domain.matches.commands import Result
+from podium.domain.matches.game import Bot
 from podium.domain.matches.match import entry_decoder
-from podium.domain.matches.seats import Seat
+from podium.domain.matches.seats import MySeat, Seat
 from podium.domain.matches.table import Box, Table
 from podium.domain.records import Record
 from podium.domain.refusals import Malformed
@@ -43,13 +44,18 @@ class Summary(Record, frozen=True):
     entries: Estimate
 
 
-def play_matches(box: Box, contenders: Sequence[Seat], count: int, seed: int) -> Iterator[Outcome]:
+def play_matches(
+    box: Box, contenders: Sequence[Seat | Bot], count: int, seed: int
+) -> Iterator[Outcome]:
     """The contenders move one seat on with each match, so that none keeps an advantage."""
     size = len(contenders)
     for number in range(count):
         order = tuple((seat + number) % size for seat in range(size))
-        table = Table(box, [contenders[n] for n in order], f"{seed}/{number}")
-        result = table.play_out()
+        seated = [contenders[n] for n in order]
+        # A function plays in a person's seat, as it would on a server.
+        seats = [MySeat() if callable(each) else each for each in seated]
+        table = Table(box, seats, f"{seed}/{number}")
+        result = table.play_out({n: each for n, each in enumerate(seated) if callable(each)})
         if number == 0:
             _check_readable(table)
         yield Outcome(order, result, len(table.steps))

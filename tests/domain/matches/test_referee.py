@@ -4,7 +4,7 @@ import json
 import pytest
 import rfc8785
 
-from podium.domain.ledger.entry import ENGINE
+from podium.domain.ledger.entry import ENGINE, Stamp
 from podium.domain.ledger.instants import later
 from podium.domain.matches import commands as c
 from podium.domain.matches import referee
@@ -67,7 +67,6 @@ def test_time_never_runs_backwards():
     [
         [MySeat()],
         [MySeat(), BotSeat(), BotSeat()],
-        [MySeat(), MySeat()],
         [MySeat(), InviteSeat(CREATOR)],
         [InviteSeat("guest"), InviteSeat("guest")],
         [MySeat(), HistoricalSeat()],
@@ -77,6 +76,12 @@ def test_seats_that_cannot_play_are_refused(seats):
     with pytest.raises(Refusal) as refusal:
         waiting(*seats)
     assert refusal.value.code == "malformed"
+
+
+def test_a_creator_has_one_seat_only():
+    create = c.Create("pig", 1, {}, {}, (MySeat(), MySeat()), False, None)
+    with pytest.raises(Refusal, match="one seat only"):
+        referee.open_match("id", EDITION, {}, bytes(32), CREATOR, create, Stamp("", ""))
 
 
 @pytest.mark.parametrize(
