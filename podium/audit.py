@@ -12,8 +12,7 @@ from podium.domain.audit import Report, Unreadable, verify_export
 from podium.domain.log.notes import BadNote, VerifierKey
 from podium.domain.matches.game import Edition
 from podium.domain.refusals import Refusal
-from podium.domain.registry import Registry
-from podium.system.installed import installed_games
+from podium.system.installed import games_with
 
 __all__ = ["Report", "Unreadable", "read_export", "read_exports", "verify"]
 
@@ -50,5 +49,4 @@ def verify(
         pinned = None if key is None else VerifierKey.parse(key)
     except BadNote as refusal:
         raise ValueError(refusal.detail) from refusal
-    registry = Registry([*installed_games().editions.values(), *games])
-    return verify_export(export, registry, pinned, list(receipts))
+    return verify_export(export, games_with(games), pinned, list(receipts))

@@ -1,5 +1,6 @@
 """The client itself."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Self
 
@@ -15,10 +16,9 @@ from podium.client.playing import Playing
 from podium.client.session import MatchRef, Session
 from podium.domain.log.notes import BadNote, VerifierKey
 from podium.domain.matches.game import Bot, Edition, Turn
-from podium.domain.registry import Registry
 from podium.domain.replies.accounts import Registration, Scope, SignedIn
 from podium.domain.replies.matches import MatchView
-from podium.system.installed import installed_games
+from podium.system.installed import games_with
 
 
 class Client:
@@ -45,9 +45,9 @@ class Client:
             pinned = None if log_key is None else VerifierKey.parse(log_key)
         except BadNote as refusal:
             raise ValueError(refusal.detail) from refusal
-        registry = Registry([*installed_games().editions.values(), *games])
-        self._http = Connection(url, token and token.strip(), patience)
-        session = Session(self._http, registry, pinned)
+        self._http = Connection(url, patience)
+        self.token = token
+        session = Session(self._http, games_with(games), pinned)
         self._playing = Playing(session)
         self.account = Account(session)
         self.cards = Cards(session)
@@ -65,6 +65,13 @@ class Client:
     @property
     def token(self) -> str | None:
         return self._http.token
+
+    @token.setter
+    def token(self, token: str | None) -> None:
+        # An empty token would quietly make a spectator of a player.
+        if token is not None and not re.fullmatch(r"[!-~]+", token := token.strip()):
+            raise ValueError("A token is one word of ASCII, such as pod_ and some letters.")
+        self._http.token = token
 
     def register(
         self, name: str, password: str | None = None, *, bot: bool = False

@@ -29,9 +29,9 @@ _PASSING_CODES = ("rate_limited", "too_many_streams")
 class Connection:
     """Paths are relative to `/v1`. A parameter or field whose value is None is left out."""
 
-    def __init__(self, url: str, token: str | None, patience: float) -> None:
+    def __init__(self, url: str, patience: float) -> None:
         self.url = _server_in(url)
-        self.token = token
+        self.token: str | None = None
         self._patience = patience
         self._has_answered = False
         # httpx would unpack a compressed body with no limit, so we ask for a plain one.

@@ -1,5 +1,6 @@
 """The games that Podium hosts. A new game, or a new rules version of one, is one line here."""
 
+import json
 from collections.abc import Iterable
 
 from podium.domain.games.cfr.edition import EDITION as CFR
@@ -30,10 +31,11 @@ class Registry:
 
     def how_to_get(self, game: str, rules: int) -> str:
         """What to tell someone who needs rules that `find` does not have."""
-        lacking = f"This build does not know version {rules!s:.20} of the rules of {game!a:.80}"
+        name = json.dumps(game[:80])
+        lacking = f"This build does not know version {rules!s:.20} of the rules of {name}"
         if any(edition.id == game for edition in BUILT_IN):
             return f"{lacking}: try a newer Podium."
         return (
-            f"{lacking}. Install the package that has that game, or name its module, as in"
+            f"{lacking}. Install the package that has them, or name their module, as in"
             " PODIUM_GAMES=module:EDITION. The server's operator can tell you which it is."
         )

@@ -7,6 +7,7 @@ import pkgutil
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache
+from importlib.metadata import entry_points
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
@@ -22,6 +23,8 @@ from podium.domain.records import JsonObject, Tagged
 from podium.domain.refusals import BadContent, Refusal
 from podium.domain.registry import BUILT_IN, Registry
 
+ENTRY_POINTS = "podium.games"
+
 _GAME_ID = re.compile(r"[a-z][a-z0-9_-]{0,63}")
 _NAME_IN_MODULE = re.compile(r"[^\W\d][\w.]*:\w[\w.]*")
 
@@ -35,9 +38,21 @@ class BadGame(Refusal):
 
 @cache
 def installed_games() -> Registry:
-    """The built-in games, and those that PODIUM_GAMES lists as `module:name`, comma-separated."""
+    """The built-in games, those that packages declare, and those that PODIUM_GAMES lists."""
+    declared = [
+        load_game(
+            f"{point.module}:{point.attr}", f"The package {point.dist and point.dist.name} declares"
+        )
+        for point in entry_points(group=ENTRY_POINTS)
+    ]
     names = [name.strip() for name in os.environ.get("PODIUM_GAMES", "").split(",")]
-    return checked_registry([*BUILT_IN, *(_load(name) for name in dict.fromkeys(names) if name)])
+    listed = [load_game(name, "PODIUM_GAMES lists") for name in names if name]
+    return checked_registry([*BUILT_IN, *dict.fromkeys([*declared, *listed])])
+
+
+def games_with(games: Iterable[Edition]) -> Registry:
+    """The installed games, and a caller's own."""
+    return Registry([*installed_games().editions.values(), *games])
 
 
 def checked_registry(editions: Sequence[Edition]) -> Registry:
@@ -60,8 +75,9 @@ def checked_registry(editions: Sequence[Edition]) -> Registry:
     return Registry(editions)
 
 
-def _load(name: str) -> Edition:
-    listed = f"PODIUM_GAMES lists {name!a:.200}"
+def load_game(name: str, who_asks: str) -> Edition:
+    """`name` is `module:name`. `who_asks` begins the sentence that says what is wrong with it."""
+    listed = f"{who_asks} {name!a:.200}"
     if not _NAME_IN_MODULE.fullmatch(name):
         raise BadGame(f"{listed}. Write module:name, as in pig:EDITION, with commas between games.")
     try:

@@ -14,6 +14,7 @@ from podium.domain.replies.collecting import (
     PublishedCards,
     SiteMap,
 )
+from podium.domain.replies.statistics import CardStatistics
 
 
 class Cards:
@@ -57,6 +58,9 @@ class Cards:
 
     def collection(self, player: str, card_set: str | None = None) -> Iterator[OwnedCard]:
         return self._http.pages(path("players", player, "collection"), OwnedCard, set=card_set)
+
+    def statistics(self, card: str, card_set: str | None = None) -> CardStatistics:
+        return self._http.get(path("cards", card), CardStatistics, set=card_set)
 
     def export(self, player: str) -> Any:
         return read_export(self._session, path("players", player, "collection"))

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from podium.client.session import Session, path
 from podium.domain.replies.accounts import Player
-from podium.domain.replies.results import PodiumPlace
+from podium.domain.replies.results import PodiumPlace, RatingChange
+from podium.domain.replies.statistics import Versus
 
 
 class Players:
@@ -18,6 +19,18 @@ class Players:
 
     def named(self, name: str) -> Player | None:
         return next(self._http.pages("/players", Player, name=name), None)
+
+    def starting_with(self, prefix: str) -> Iterator[Player]:
+        return self._http.pages("/players", Player, prefix=prefix)
+
+    def ratings(self, player: str, *, game: str | None = None) -> Iterator[RatingChange]:
+        return self._http.pages(path("players", player, "ratings"), RatingChange, game=game)
+
+    def versus(
+        self, player: str, other: str, *, game: str | None = None, charted: bool | None = None
+    ) -> Versus:
+        route = path("players", player, "versus", other)
+        return self._http.get(route, Versus, game=game, charted=charted)
 
     def podiums(
         self, player: str, *, game: str | None = None, charted: bool | None = None

@@ -57,6 +57,8 @@ class ServerAudit:
         self.fault_counts: Counter[str] = Counter()
         # The leaves of these streams could not be proved. Later checks do not blame them again.
         self.unproved: set[str] = set()
+        # Those of them whose rules are not installed, each with its game.
+        self.lacking: dict[str, str] = {}
         self.undecided: str | None = None
         self.replayed: Counter[str] = Counter()
         # Checks pass this as `min_position`, so that a list that lags is waited for and not blamed.
@@ -215,8 +217,10 @@ class ServerAudit:
                 match await anext(outcomes):
                     case NotReplayed("lost", detail):
                         self._disprove(check, stream, detail)
-                    case NotReplayed(_, detail):
+                    case NotReplayed(_, detail, lacking):
                         self.unproved.add(stream)
+                        if lacking:
+                            self.lacking[stream] = lacking
                         self.undecided = f"{stream} could not be judged. {detail}"
                     case Replayed(report) as replayed:
                         self.replayed[check] += 1

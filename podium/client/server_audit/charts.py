@@ -55,12 +55,18 @@ async def check_charts(audit: ServerAudit) -> str | None:
     views = [
         _View(g, sort, only) for g in sorted(games) for only in filters for sort in SORTS[::-1]
     ]
-    found = await read_between_rulings(audit, "match:", partial(_read, audit, views))
+    found = await read_between_rulings(
+        audit, "match:", partial(_read, audit, views), but=audit.lacking
+    )
     if found is None:
         return None
     shown, size = found
     book, faults = ChartBook(history, size), {}
+    # A game's chart rests on its own matches alone, so one that is not installed spoils no other.
+    unchecked = set(audit.lacking.values())
     for view, (rows, alone) in shown.items():
+        if view.game in unchecked:
+            continue
         before, since = book.before[view.game], book.since[view.game]
         if view.established_only:
             before = {player: tally for player, tally in before.items() if not tally.provisional}
@@ -70,8 +76,10 @@ async def check_charts(audit: ServerAudit) -> str | None:
             faults[view.game, player] = f"The {view.game} chart{which} {problem}."
     for (_, player), reason in faults.items():
         audit.fault("charts", player_stream(player), reason)
-    players = sum(map(len, book.before.values()))
-    return f"{counted(players, 'row')} in {counted(len(games), 'chart')}: as the matches give them."
+    checked = games - unchecked
+    figures = counted(sum(len(book.before[game]) for game in checked), "row")
+    held = f"{figures} in {counted(len(checked), 'chart')}: as the matches give them."
+    return f"{held} Not checked: {', '.join(sorted(unchecked)):.200}." if unchecked else held
 
 
 async def _read(audit: ServerAudit, views: Sequence[_View]) -> dict[_View, _Shown]:

@@ -14,6 +14,7 @@ from podium.client.files import parse_json
 from podium.client.server_audit.remote import AT_ONCE, BadReply, NoVerdict, Remote
 from podium.client.server_audit.revoked_cards import PoolsAtStart, pools_at
 from podium.domain.audit import Report, Unreadable, verify_export
+from podium.domain.audit.report import UnknownRules
 from podium.domain.ledger.entry import player_stream
 from podium.domain.log.leaves import Leaf
 from podium.domain.log.notes import VerifierKey
@@ -48,6 +49,8 @@ class NotReplayed(Record, frozen=True):
 
     why: Literal["lost", "undecided"]
     detail: str
+    # This names the game, if all that is wrong is that its rules are not installed.
+    lacking: str | None = None
 
 
 Outcome = Replayed | NotReplayed
@@ -121,6 +124,8 @@ def _replay(path: str, body: bytes, key: VerifierKey | None, registry: Registry)
     try:
         export = parse_json(body, MAX_EXPORT_BYTES)
         report = verify_export(export, registry, key, watch=watch)
+    except UnknownRules as refusal:
+        return NotReplayed("undecided", refusal.detail, refusal.game)
     except Unreadable as refusal:
         return NotReplayed("undecided", refusal.detail)
     except Malformed as refusal:

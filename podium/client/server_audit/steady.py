@@ -1,6 +1,6 @@
 """Reads figures that a ruling can change, from a server whose operator may rule meanwhile."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Container
 from typing import TypeVar
 
 from podium.client.server_audit.audit import ServerAudit
@@ -12,16 +12,17 @@ _ATTEMPTS = 3
 
 
 async def read_between_rulings(
-    audit: ServerAudit, streams: str, read: Callable[[], Awaitable[T]]
+    audit: ServerAudit, streams: str, read: Callable[[], Awaitable[T]], *, but: Container[str] = ()
 ) -> tuple[T, int] | None:
     """What `read` found while no ruling came, and the log's size before it began.
 
     It is None if a stream whose name starts with `streams` is unproved, as no figure is due then.
+    The caller answers for the streams in `but`.
     """
     history = audit.history
 
     def unproved() -> bool:
-        return any(stream.startswith(streams) for stream in audit.unproved)
+        return any(each.startswith(streams) and each not in but for each in audit.unproved)
 
     for _ in range(_ATTEMPTS):
         if unproved():

@@ -12,7 +12,7 @@ from podium.domain.audit.content import check_all_pinned, load_pinned
 from podium.domain.audit.files import MatchFile
 from podium.domain.audit.findings import Fault, Findings, counted, difference, shown
 from podium.domain.audit.pools import Pools
-from podium.domain.audit.report import AuditedMatch, AuditedTerms, Unreadable
+from podium.domain.audit.report import AuditedMatch, AuditedTerms, UnknownRules
 from podium.domain.championships.matches import absent_seats
 from podium.domain.ledger.canonical import NotCanonical
 from podium.domain.log.leaves import Leaf, leaves_of
@@ -106,8 +106,7 @@ def _edition_of(entry: WrittenEntry, registry: Registry) -> Edition:
         raise Fault("rules", 1, "It does not create a match of some game and rules version.")
     edition = registry.find(game, rules)
     if edition is None:
-        wanted = f"version {shown(rules)} of the rules of {shown(game)}"
-        raise Unreadable(f"This build does not know {wanted}: try a newer Podium.")
+        raise UnknownRules(registry.how_to_get(game, rules), game)
     return edition
 
 

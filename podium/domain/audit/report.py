@@ -32,6 +32,14 @@ class Unreadable(Malformed):
         super().__init__(detail, code="unreadable")
 
 
+class UnknownRules(Unreadable):
+    """The match is of a game, or a version of one, that is not installed."""
+
+    def __init__(self, detail: str, game: str) -> None:
+        super().__init__(detail)
+        self.game = game
+
+
 class AuditCheck(Record, frozen=True):
     """One check that was made, and what it found."""
 
