@@ -12,6 +12,8 @@ from podium.domain.refusals import Refusal
 SUBCOMMANDS = {
     "admin": "Ban, rename or help a player, or void a match, while the service runs.",
     "backup": "Save the database and the log's signing key to a new FILE.",
+    "bot": "Let a Python function of yours play on a server.",
+    "check-game": "Test a game of your own as Podium's own games are tested.",
     "content": "Tracks, card sets, rule sets and rosters of drivers.",
     "log": "Look at the public log, or start a new one.",
     "rebuild": "Make lists, podiums and charts again from the ledger.",
@@ -38,8 +40,9 @@ class _Subcommands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in SUBCOMMANDS:
             return None
+        module = f"{__name__}.{cmd_name.replace('-', '_')}"
         try:
-            command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+            command: click.Command = importlib.import_module(module).command
         except ModuleNotFoundError as error:
             if error.name not in sys.stdlib_module_names:
                 raise

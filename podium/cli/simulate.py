@@ -1,7 +1,6 @@
 """`podium simulate`: bots against each other, with no database."""
 
 from pathlib import Path
-from typing import Any
 
 import click
 import msgspec
@@ -9,7 +8,9 @@ from rich.console import Console
 from rich.progress import track
 
 from podium.cli._content_files import read_content
-from podium.domain.matches.game import HISTORICAL, Edition
+from podium.cli._options import game_option
+from podium.cli._own_code import own_bot
+from podium.domain.matches.game import HISTORICAL, Bot, Edition
 from podium.domain.matches.seats import Seat
 from podium.domain.matches.simulation import Estimate, Summary, play_matches, summarise
 from podium.domain.matches.table import Box, pack_box
@@ -23,11 +24,12 @@ from podium.system.installed import installed_games, seed_library
     "--bots",
     default="casual,random",
     show_default=True,
-    help="One for each seat: random, casual, strong, historical or historical:DRIVER.",
+    help="One for each seat: random, casual, strong, historical, historical:DRIVER, or your own"
+    " MODULE:FUNCTION. Yours alone plays the game's own bots.",
 )
 @click.option("--matches", type=click.IntRange(1, 1_000_000), default=200, show_default=True)
 @click.option("--seed", type=int, default=1, show_default=True)
-@click.option("--option", "options", multiple=True, metavar="NAME=VALUE", help="A game option.")
+@game_option
 @click.option(
     "--content",
     "files",
@@ -41,7 +43,7 @@ def command(
     bots: str,
     matches: int,
     seed: int,
-    options: tuple[str, ...],
+    options: JsonObject,
     files: tuple[Path, ...],
     as_json: bool,
 ) -> None:
@@ -49,8 +51,10 @@ def command(
     games = installed_games().newest
     if (edition := games.get(game.lower())) is None:
         raise click.BadParameter(f"choose from {', '.join(games)}.", param_hint="GAME")
-    names = [name.strip().lower() for name in bots.split(",")]
-    box = _box(edition, dict(map(_option, options)), files)
+    names = [name if _is_own(name) else name.lower() for name in map(str.strip, bots.split(","))]
+    if len(names) == 1 and _is_own(names[0]):
+        names += ["casual" if "casual" in edition.bots else "random"] * (edition.min_seats - 1)
+    box = _box(edition, options, files)
     outcomes = play_matches(box, [_seat(edition, name) for name in names], matches, seed)
     console = Console(stderr=True)
     shown = track(
@@ -81,20 +85,16 @@ def _box(edition: Edition, options: JsonObject, files: tuple[Path, ...]) -> Box:
     return box
 
 
-def _option(pair: str) -> tuple[str, Any]:
-    name, equals, value = pair.partition("=")
-    if not equals:
-        raise click.BadParameter(f"{pair!r} is not NAME=VALUE.", param_hint="--option")
-    try:
-        return name, msgspec.json.decode(value, type=int | bool)
-    except msgspec.DecodeError:
-        return name, value
+def _is_own(name: str) -> bool:
+    return ":" in name and not name.lower().startswith(f"{HISTORICAL}:")
 
 
-def _seat(edition: Edition, name: str) -> Seat:
+def _seat(edition: Edition, name: str) -> Seat | Bot:
+    if _is_own(name):
+        return own_bot(name)
     level, _, driver = name.partition(":")
-    if level not in edition.bots or (driver and level != HISTORICAL):
-        choices = ", ".join(edition.bots)
+    if level not in edition.bots:
+        choices = ", ".join([*edition.bots, "or MODULE:FUNCTION"])
         raise click.BadParameter(f"{name!r} is not one of {choices}.", param_hint="--bots")
     fields = (
         {"type": HISTORICAL, "driver": driver or None}

@@ -1,4 +1,5 @@
 import json
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -47,3 +48,22 @@ def test_a_mistake_is_named(arguments, named):
     result = simulate(*arguments)
     assert result.exit_code in (1, 2)
     assert named in result.stderr
+
+
+def test_a_function_of_ones_own_plays_from_the_working_folder(tmp_path, monkeypatch):
+    (tmp_path / "MyBots.py").write_text(
+        "from podium.installed import editions\n"
+        "Choose = editions()['florence'].bots['casual']\n"
+        "def forgets(turn): pass\n"
+    )
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+
+    def figures(bots):
+        return json.loads(simulate("florence", "--bots", bots, "--matches", "4", "--json").stdout)
+
+    own, built_in = figures("MyBots:Choose"), figures("casual,casual")
+    assert own == built_in | {"bots": ["MyBots:Choose", "casual"]}
+    assert figures("Random,MyBots.py:Choose")["contenders"][1]["win_rate"]["value"] > 0.5
+    assert "None is not an action" in simulate("florence", "--bots", "MyBots:forgets").stderr
+    assert "no attribute 'choose'" in simulate("florence", "--bots", "MyBots:choose").stderr

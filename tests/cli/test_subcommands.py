@@ -57,7 +57,7 @@ def test_a_command_that_needs_unix_says_so(monkeypatch):
 
 def test_the_help_lists_every_subcommand_by_its_own_first_sentence():
     names = [module.name for module in pkgutil.iter_modules(cli.__path__) if module.name[0] != "_"]
-    assert list(cli.SUBCOMMANDS) == names
+    assert list(cli.SUBCOMMANDS) == [name.replace("_", "-") for name in names]
     for name, summary in cli.SUBCOMMANDS.items():
         command = cli.main.get_command(click.Context(cli.main), name)
         assert command.get_short_help_str(limit=200) == summary

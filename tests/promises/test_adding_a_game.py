@@ -5,6 +5,7 @@ import importlib
 import json
 import re
 import shutil
+import tomllib
 from dataclasses import replace
 from pathlib import Path
 
@@ -33,7 +34,7 @@ def test_the_page_shows_the_pig_of_the_tests():
 
 def test_the_page_imports_only_the_public_interface():
     imported = set(re.findall(r"^(?:from|import) (podium\S*)", "\n".join(FILES.values()), re.M))
-    assert imported == {"podium.games", "podium.installed", "podium.audit"}
+    assert imported == {"podium.games", "podium.installed", "podium.audit", "podium.testing"}
 
 
 @pytest.mark.slow
@@ -44,6 +45,7 @@ def test_following_the_page(service, tmp_path, monkeypatch):
     said = run("\n".join(blocks(PAGE, "sh")), tmp_path, node)
     assert '\n["scores","pot","active","left"]\n' in said
     assert '\n{"scores":[0,0],"pot":0,"active":0,"left":null}\n{"ok":true}\n' in said
+    assert "Pig, rules 1, passes: 20 matches" in said
     assert re.search(r"Bot \d banks\.", said)
     assert re.search(r"^PigView\(.*\) completed$", said, re.M)
     level, uphill = map(float, re.findall(r"Seat 0 wins ([\d.]+)%", said))
@@ -90,6 +92,21 @@ def test_a_bad_setting_is_explained(value, told, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setenv("PODIUM_GAMES", value)
     with pytest.raises(BadGame, match=told):
+        installed_games.__wrapped__()
+
+
+def test_an_installed_package_declares_its_games(tmp_path, monkeypatch):
+    declared = files_of(PAGE, "toml")["pyproject.toml"]
+    [(group, points)] = tomllib.loads(declared)["project"]["entry-points"].items()
+    (about := tmp_path / "pigs-1.0.dist-info").mkdir()
+    (about / "METADATA").write_text("Name: pigs\nVersion: 1.0\n")
+    (about / "entry_points.txt").write_text(f"[{group}]\npig = tests.support.{points['pig']}\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    for also_listed in ("", "tests.support.pig:EDITION"):
+        monkeypatch.setenv("PODIUM_GAMES", also_listed)
+        assert installed_games.__wrapped__().newest["pig"] is pig.EDITION
+    (about / "entry_points.txt").write_text(f"[{group}]\npig = no_pig:EDITION\n")
+    with pytest.raises(BadGame, match="The package pigs declares 'no_pig:EDITION', but Python"):
         installed_games.__wrapped__()
 
 

@@ -7,7 +7,7 @@ from operator import attrgetter
 import msgspec
 import pytest
 
-from podium import audit, games, installed
+from podium import audit, client, games, installed, testing
 from podium.domain.log.notes import VerifierKey
 from tests.support import pig
 from tests.support.docs import blocks
@@ -53,6 +53,8 @@ PROMISED = {
         "Table": "box seats seed",
         "Table.act": "self seat action entropy=",
         "Table.choices": "self seat",
+        "Table.copy": "self",
+        "Table.resign": "self seat",
         "Table.play_one": "self stand_in=",
         "Table.play_out": "self stand_in=",
         "Table.export": "self",
@@ -64,7 +66,28 @@ PROMISED = {
         "roll_die": "chance",
         "shuffled": "items chance",
     },
-    installed: {"BadGame": None, "editions": "", "seeded_box": "edition options="},
+    installed: {
+        "BadGame": None,
+        "editions": "",
+        "seeded_box": "edition options=",
+        "table_from_export": "export at= * games=",
+    },
+    testing: {"FailedChecks": None, "check_game": "edition seeds= options= * other_process="},
+    client: {
+        **dict.fromkeys(["BadReply", "ClientError", "Forged", "Refused", "Unreachable"]),
+        **dict.fromkeys(["ChampionshipView", "EntryView", "MatchSummary", "MatchView", "Update"]),
+        "BotSeat": "level=",
+        "Client": "url token= * patience= log_key= games=",
+        "Client.play": "self match bot",
+        "Client.play_all": "self bot accept=",
+        "Client.register": "self name password= * bot=",
+        "Client.sign_in": "self name password * scopes= label=",
+        "Client.turn": "self match",
+        "HistoricalSeat": "driver=",
+        "InviteSeat": "player",
+        "MySeat": "",
+        "OpenSeat": "",
+    },
     audit: {
         "Report": "ok stream checks failure= seq= hash= match= cards= leaves= log= not_proved="
         " championship=",
@@ -100,7 +123,8 @@ def table():
 @pytest.mark.parametrize("module", PROMISED, ids=lambda module: module.__name__)
 def test_a_module_has_the_names_that_the_manual_gives(module):
     assert set(module.__all__) == {name for name in PROMISED[module] if "." not in name}
-    manual = (ROOT / "docs/python.md").read_text(encoding="utf-8")
+    page = "docs/python-client.md" if module is client else "docs/python.md"
+    manual = (ROOT / page).read_text(encoding="utf-8")
     for name in module.__all__:
         assert hasattr(module, name)
         assert re.search(rf"`{name}[`(]", manual), name
