@@ -30,13 +30,18 @@ class Visitor:
         return cls(client[0] if client else "")
 
     @property
-    def viewer(self) -> str | None:
+    def player(self) -> str | None:
         return self.caller.player if self.caller else None
+
+    @property
+    def viewer(self) -> str | None:
+        """Whose secrets may be shown. A token without `read` sees what a spectator does."""
+        return self.caller.player if self.caller and "read" in self.caller.scopes else None
 
     @property
     def party(self) -> str:
         """Who shares a turn at reading history: a player, or else a whole network."""
-        return self.viewer or network_of(self.address)
+        return self.player or network_of(self.address)
 
     def required_caller(self) -> Caller:
         if self.caller is None:
@@ -84,12 +89,12 @@ class Needs:
         self.check(connection.user, writing=connection.scope.get("method") not in ("GET", "HEAD"))
 
     def check(self, visitor: Visitor, *, writing: bool = True) -> None:
-        if self.or_no_token and visitor.caller is None:
+        if self.or_no_token and (visitor.caller is None or visitor.caller.may("notify")):
             return
         caller = visitor.required_caller()
         if caller.banned and writing and self.scope != "read" and not self.even_if_banned:
             raise banned()
-        if self.scope != "token" and self.scope not in caller.scopes:
+        if self.scope != "token" and not caller.may(self.scope):
             detail = f"This route needs a token with the scope `{self.scope}`."
             raise Forbidden("insufficient_scope", detail)
 

@@ -53,7 +53,7 @@ class Filters:
             return word
         if word == "me":
             Needs("read").check(visitor)
-            return visitor.viewer
+            return visitor.player
         if given in await self.players.names([given]):
             return given
         if found := await self.players.named(given):

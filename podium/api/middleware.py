@@ -87,7 +87,7 @@ def note_outcome(visitor: Visitor, route: str, started: float, status: int, **no
     seconds = time.perf_counter() - started
     _timer(route, status).observe(seconds)
     ms = round(seconds * 1000, 1)
-    log.info("request", route=route, status=status, ms=ms, player=visitor.viewer, **noted)
+    log.info("request", route=route, status=status, ms=ms, player=visitor.player, **noted)
 
 
 def _refusal(scope: Scope, error: Exception) -> Reply:

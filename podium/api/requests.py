@@ -33,7 +33,7 @@ class ApiRequest(Request[Visitor, None, Any]):
 
     @property
     def viewer(self) -> str | None:
-        """The player who asks, or None for a spectator."""
+        """The player whose secrets may be shown, or None for a spectator."""
         return self.user.viewer
 
     @property
@@ -69,4 +69,4 @@ class ApiRequest(Request[Visitor, None, Any]):
 def idempotency_key_for(visitor: Visitor, key: str, path: str, body: object) -> IdempotencyKey:
     parsing.check_idempotency_key(key)
     fingerprint = hashlib.sha256(_encode_sorted([path, body])).digest()
-    return IdempotencyKey(visitor.viewer or "", key, fingerprint)
+    return IdempotencyKey(visitor.player or "", key, fingerprint)

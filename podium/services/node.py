@@ -285,6 +285,7 @@ def background_loops(node: Node) -> dict[str, Loop]:
         "rate windows": node.limits.run,
         "whole budgets": node.budgets.run,
         "password tries": node.sign_in.run,
+        "tokens": node.tokens.run,
         "old tickets": node.tickets.run,
         "old queue entries": node.matchmaking.run,
         "old keys": partial(

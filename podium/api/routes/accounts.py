@@ -17,11 +17,12 @@ from podium.services.accounts.accounts import Accounts
 from podium.services.accounts.passwords import MAX_PASSWORD_LENGTH
 from podium.services.accounts.sign_in import SignIn
 from podium.services.accounts.tickets import StreamTicket, Tickets
-from podium.services.accounts.tokens import ALL_SCOPES, Tokens
+from podium.services.accounts.tokens import ALL_SCOPES, FULL_SCOPES, Tokens
 from podium.services.cursors import key_in, page_of
 
 Scopes = Annotated[tuple[Scope, ...], Meta(min_length=1, max_length=len(ALL_SCOPES))]
 TriedPassword = Annotated[str, Meta(max_length=MAX_PASSWORD_LENGTH)]
+_TEN_YEARS = 10 * 366 * 24 * 60 * 60
 _TokenId = Annotated[str, Meta(pattern="^[0-9a-f]{32}$")]
 
 
@@ -34,23 +35,28 @@ class Credentials(Record, frozen=True):
 
     name: Name
     password: TriedPassword
-    scopes: Scopes = ALL_SCOPES
+    scopes: Scopes = FULL_SCOPES
     label: Name | None = None
     code: Annotated[str, Meta(max_length=100)] | None = None
 
 
 class PasswordChange(Record, frozen=True):
-    """`old_password` is needed if the account has one."""
+    """`old_password` is needed if the account has one.
+
+    `sign_out_others` revokes every token but the one that asks, those of apps included.
+    """
 
     password: Password
     old_password: TriedPassword | None = None
+    sign_out_others: bool = False
 
 
 class NewToken(Record, frozen=True):
-    """`label` is for you to know the token by."""
+    """`label` is for you to know the token by. It expires after `expires_in` seconds, if given."""
 
     scopes: Scopes
     label: Name | None = None
+    expires_in: Annotated[int, Meta(ge=1, le=_TEN_YEARS)] | None = None
 
 
 class NewTicket(Record, frozen=True):
@@ -77,10 +83,11 @@ async def set_password(
 ) -> None:
     """Set or change your password.
 
-    Your tokens stay as they are. Only a token with every scope can set the first password.
+    Your tokens stay as they are, unless you ask. Only a token that has every scope and does not
+    expire can set the first password.
     """
     await sign_in.set_password(
-        request.caller, data.password, data.old_password, request.user.address
+        request.caller, data.password, data.old_password, request.user.address, data.sign_out_others
     )
 
 
@@ -98,9 +105,14 @@ async def list_tokens(
 async def create_token(
     request: ApiRequest, data: JSONBody[NewToken], accounts: Part[Accounts]
 ) -> IssuedToken:
-    """Make a token with some or all of this one's scopes."""
+    """Make a token with some or all of this one's scopes. It expires no later than this one."""
     return await accounts.create_token(
-        request.caller, _own_token(request), data.scopes, data.label, request.idempotency_key
+        request.caller,
+        _own_token(request),
+        data.scopes,
+        data.label,
+        data.expires_in,
+        request.idempotency_key,
     )
 
 

@@ -29,7 +29,10 @@ Password = Annotated[str, Meta(min_length=MIN_PASSWORD_LENGTH, max_length=MAX_PA
 
 
 class NewPlayer(Record, frozen=True):
-    """`password` is only for signing in on another device, and can be set later."""
+    """`password` is only for signing in on another device, and can be set later.
+
+    `label` is for you to know the first token by.
+    """
 
     name: Name
     password: Password | None = None
@@ -37,6 +40,7 @@ class NewPlayer(Record, frozen=True):
         bool,
         Meta(description="For a program. It is shown as one, and plays unrated only."),
     ] = False
+    label: Name | None = None
 
 
 class ProfileChange(Record, frozen=True):
@@ -70,7 +74,9 @@ async def register(
     player and a fresh token, if it has the account's password.
     """
     key = request.idempotency_key.key if request.idempotency_key else None
-    return await sign_in.register(data.name, data.password, key, request.user.address, data.bot)
+    return await sign_in.register(
+        data.name, data.password, key, request.user.address, data.bot, data.label
+    )
 
 
 @get("/v1/players")

@@ -96,12 +96,13 @@ async def stream_my_matches(
     match of yours has begun, and others move first. `closed`: a challenge or turn is no longer
     open, or a match of yours is over. With `Last-Event-ID` or `after`, it also tells what started
     or closed since then. With `championships=true` there are also `championship` events, each with
-    the data `{"championship"}`, for those that you made, have entered or are invited to.
+    the data `{"championship"}`, for those that you made, have entered or are invited to. With the
+    scope `notify` and not `read`, each match is shown as a spectator sees it.
     """
-    if request.viewer is None:
+    if request.user.caller is None:
         raise Unauthorized("This stream needs `Authorization: Bearer <token>`, or a `ticket`.")
     after = await position_to_resume(request, ledger, params)
-    pushes = news.inboxes.follow(request.viewer, after, params.championships)
+    pushes = news.inboxes.follow(request.player, request.viewer, after, params.championships)
     return EventStream(listeners, request.user, _events(pushes, after))
 
 

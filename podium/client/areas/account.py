@@ -25,15 +25,24 @@ class Account:
         changes = {field: value for field, value in fields.items() if value is not UNSET}
         return typed(parsed(self._http.send("PATCH", "/me", body=changes)), Profile)
 
-    def set_password(self, password: str, old_password: str | None = None) -> None:
-        body = {"password": password, "old_password": old_password}
+    def set_password(
+        self, password: str, old_password: str | None = None, *, sign_out_others: bool = False
+    ) -> None:
+        body: dict[str, object] = {"password": password, "old_password": old_password}
+        if sign_out_others:
+            body["sign_out_others"] = True
         self._http.send("PUT", "/me/password", body=body)
 
     def tokens(self) -> Iterator[ListedToken]:
         return self._http.pages("/me/tokens", ListedToken)
 
-    def create_token(self, scopes: Sequence[Scope], label: str | None = None) -> IssuedToken:
-        return self._http.post("/me/tokens", IssuedToken, scopes=scopes, label=label)
+    def create_token(
+        self, scopes: Sequence[Scope], label: str | None = None, *, expires_in: int | None = None
+    ) -> IssuedToken:
+        """`expires_in` is in seconds."""
+        return self._http.post(
+            "/me/tokens", IssuedToken, scopes=scopes, label=label, expires_in=expires_in
+        )
 
     def revoke_token(self, token_id: str = "current") -> None:
         self._http.send("DELETE", path("me", "tokens", token_id))

@@ -5,20 +5,27 @@ from typing import Literal
 
 from podium.domain.records import Record
 
-Scope = Literal["read", "play", "collect", "account"]
+Scope = Literal["read", "play", "collect", "account", "notify"]
 
 
-class TokenFacts(Record, frozen=True):
+class TokenFacts(Record, frozen=True, kw_only=True):
     id: str
     label: str | None
     scopes: list[Scope]
     created_at: datetime
+    expires_at: datetime | None = None
 
 
 class ListedToken(TokenFacts, frozen=True):
-    """A token, without its secret. `current` marks the one that made this request."""
+    """A token, without its secret.
+
+    `current` marks the one that made this request. `last_used_at` can be 5 minutes behind. `app`
+    is the id of the app that it was given to, whose name is then its `label`.
+    """
 
     current: bool
+    last_used_at: datetime | None = None
+    app: str | None = None
 
 
 class IssuedToken(TokenFacts, frozen=True):

@@ -1,6 +1,9 @@
 """An account's tokens, and the rest of what it is made of: password, tickets and erasure."""
 
 from collections.abc import Collection
+from datetime import timedelta
+
+from msgspec.structs import asdict
 
 from podium.domain.refusals import Forbidden, NotFound
 from podium.domain.replies.accounts import IssuedToken, Scope, TokenFacts
@@ -21,10 +24,28 @@ from podium.services.accounts.tokens import (
     token_ids,
     unknown_token,
 )
+from podium.services.clock import now
 from podium.services.refusals import TooMany
 from podium.services.runtime.bus import Bus
 from podium.services.runtime.database import Database
 from podium.services.storage.idempotency import IdempotencyKey
+
+
+def check_can_pass_on(caller: Caller, scopes: Collection[Scope]) -> None:
+    if lacking := [scope for scope in scopes if not caller.may(scope)]:
+        detail = f"This token lacks the scope `{lacking[0]}`, so it cannot pass it on."
+        raise Forbidden("insufficient_scope", detail)
+
+
+async def check_room_for_a_token(connection: Connection, caller: Caller) -> None:
+    """It locks the player, and refuses a caller whose own token has just been revoked."""
+    await lock_player(connection, caller.player)
+    held = await token_ids(connection, caller.player)
+    if caller.token_id not in held:
+        raise unknown_token()
+    if len(held) >= MAX_TOKENS:
+        detail = f"A player may have {MAX_TOKENS} tokens: revoke one first."
+        raise TooMany("too_many_tokens", detail, retry_after_s=60)
 
 
 class Accounts:
@@ -50,30 +71,25 @@ class Accounts:
         own_token: str,
         scopes: Collection[Scope],
         label: str | None,
+        seconds: int | None,
         idempotency_key: IdempotencyKey | None,
     ) -> IssuedToken:
         if label is not None:
             check_name(label, "label")
-        if lacking := [scope for scope in scopes if scope not in caller.scopes]:
-            detail = f"This token lacks the scope `{lacking[0]}`, so it cannot pass it on."
-            raise Forbidden("insufficient_scope", detail)
+        check_can_pass_on(caller, scopes)
+        expires_at = caller.expires_at
+        if seconds is not None:
+            expires_at = caller.at_most(now() + timedelta(seconds=seconds))
 
         async def store(connection: Connection, token: str) -> TokenFacts:
-            player = caller.player
-            await lock_player(connection, player)
-            held = await token_ids(connection, player)
-            if caller.token_id not in held:
-                raise unknown_token()
-            if len(held) >= MAX_TOKENS:
-                detail = f"A player may have {MAX_TOKENS} tokens: revoke one first."
-                raise TooMany("too_many_tokens", detail, retry_after_s=60)
-            return await store_token(connection, token, player, scopes, label)
+            await check_room_for_a_token(connection, caller)
+            return await store_token(connection, token, caller.player, scopes, label, expires_at)
 
         idempotency_key, derive = only_for(caller.token_id, idempotency_key), from_token(own_token)
         token, new = await mint(
             self._database, TOKEN_PREFIX, idempotency_key, derive, TokenFacts, store
         )
-        return IssuedToken(new.id, new.label, new.scopes, new.created_at, token)
+        return IssuedToken(**asdict(new), token=token)
 
     async def revoke_token(self, caller: Caller, token_id: str) -> None:
         if token_id == "current":

@@ -24,7 +24,8 @@ from podium.services.accounts.rates import Rates, network_of
 from podium.services.accounts.registrations import registered_with, remember_registration
 from podium.services.accounts.reset_codes import use_code
 from podium.services.accounts.tokens import (
-    ALL_SCOPES,
+    FULL_SCOPES,
+    REVOKED,
     TOKEN_PREFIX,
     Caller,
     make_room_for_a_token,
@@ -60,6 +61,7 @@ class SignIn:
     ) -> None:
         self._settings = settings
         self._database = database
+        self._bus = bus
         self._players = players
         self._passwords = passwords
         self._budgets = budgets
@@ -69,9 +71,17 @@ class SignIn:
         await repeat("password tries", self._tries.forget_ended, _TIDY_SECONDS)
 
     async def register(
-        self, name: str, password: str | None, key: str | None, address: str, bot: bool = False
+        self,
+        name: str,
+        password: str | None,
+        key: str | None,
+        address: str,
+        bot: bool = False,
+        label: str | None = None,
     ) -> Registration:
         check_name(name)
+        if label is not None:
+            check_name(label, "label")
         stored = None
         if password is not None:
             await self._count_try(address)
@@ -85,11 +95,11 @@ class SignIn:
                 player = await insert_player(connection, name, stored, bot)
                 if key_hash:
                     await remember_registration(connection, key_hash, name, player)
-                await store_token(connection, token, player)
+                await store_token(connection, token, player, label=label)
                 return Registration(player, name, token, bot)
         if is_bot_account(player) != bot:
             raise key_reused()
-        await self._register_again(player, password, token)
+        await self._register_again(player, password, token, label)
         return Registration(player, name, token, bot)
 
     async def with_password(
@@ -128,15 +138,17 @@ class SignIn:
         )
         return SignedIn(player, known_as, token, is_bot_account(player), facts.id, facts.scopes)
 
-    async def set_password(self, caller: Caller, new: str, old: str | None, address: str) -> None:
+    async def set_password(
+        self, caller: Caller, new: str, old: str | None, address: str, sign_out_others: bool
+    ) -> None:
         await self._count_try(address)
         stored = await self._stored_password(caller.player)
         if stored is not None:
             await self._count_guess(f"player:{caller.player}")
             if old is None or not await self._passwords.matches(stored, old):
                 raise Forbidden("wrong_password", "Give the present password as `old_password`.")
-        elif set(caller.scopes) != set(ALL_SCOPES):
-            detail = "A password opens every scope, so the first one needs a token with them all."
+        elif caller.expires_at or not all(map(caller.may, FULL_SCOPES)):
+            detail = "The first password needs a token that has every scope and does not expire."
             raise Forbidden("insufficient_scope", detail)
         new_hash = await self._passwords.hash(new)
         async with self._database.transaction() as connection:
@@ -144,6 +156,10 @@ class SignIn:
             if not unchanged or caller.token_id not in await token_ids(connection, caller.player):
                 raise NotNow("account_changed", "The password or the token has just changed.")
             await store_password(connection, caller.player, new_hash)
+            if sign_out_others:
+                await revoke_all(connection, caller.player, but=caller.token_id)
+        if sign_out_others:
+            self._bus.publish(REVOKED, b"")
 
     async def _reset(self, player: str, password: str, code: str) -> str | None:
         """The new password's hash, or None if the code is not good."""
@@ -159,7 +175,9 @@ class SignIn:
             await revoke_all(connection, player)
         return new_hash
 
-    async def _register_again(self, player: str, password: str | None, token: str) -> None:
+    async def _register_again(
+        self, player: str, password: str | None, token: str, label: str | None
+    ) -> None:
         """The key alone opens the account only for as long as it has no password."""
         stored = await self._stored_password(player)
         if password is not None:
@@ -169,7 +187,7 @@ class SignIn:
             if not (same and await lock_if_password_is(connection, player, stored)):
                 raise key_reused()
             await make_room_for_a_token(connection, player)
-            await store_token(connection, token, player)
+            await store_token(connection, token, player, label=label)
 
     async def _stored_password(self, player: str) -> str | None:
         if (found := await self._players.credentials_of(player)) is None:

@@ -42,7 +42,7 @@ class Tickets:
         async def store(connection: Connection, ticket: str) -> datetime:
             if not await keep_token(connection, caller.token_id):
                 raise unknown_token()
-            expires_at = now() + _LIFE
+            expires_at = caller.at_most(now() + _LIFE)
             await connection.execute(
                 "with surplus as (delete from tickets where hash in (select hash from tickets"
                 "  where token = $2 order by expires_at desc offset $4))"

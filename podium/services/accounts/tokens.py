@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Collection
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import get_args
 
 from podium.domain.records import Record
@@ -10,25 +10,40 @@ from podium.domain.replies.accounts import ListedToken, Scope, TokenFacts
 from podium.projections.projection import Connection
 from podium.services.accounts.bans import is_banned
 from podium.services.accounts.recent_names import COUNT_NAME_CHANGES, RecentNames
-from podium.services.clock import new_id
+from podium.services.clock import new_id, now
 from podium.services.refusals import Unauthorized
+from podium.services.runtime.background import repeat
 from podium.services.runtime.batcher import Batcher
 from podium.services.runtime.database import Database
 
 ALL_SCOPES: tuple[Scope, ...] = get_args(Scope)
+# These allow everything, since `read` includes `notify`.
+FULL_SCOPES: tuple[Scope, ...] = ("read", "play", "collect", "account")
 TOKEN_PREFIX = "pod_"
 MAX_TOKENS = 100
-# This channel tells every node of revoked tokens. A message has their ids, with spaces between.
+# This channel tells every node of revoked tokens. Postgres says which they are.
 REVOKED = "revoked"
+# A use is worth storing only if the stored one is this old. Uses are stored together, later.
+_STALE_USE = timedelta(minutes=4)
+_TIDY_SECONDS = 10
+_FACTS = "id, label, scopes, created_at, expires_at"
 
 
 class Caller(Record, frozen=True):
     player: str
     token_id: str
     scopes: Collection[Scope]
-    # Only a caller who showed a ticket in place of the token has an expiry.
+    # For a caller who showed a ticket in place of the token, this is the ticket's expiry.
     expires_at: datetime | None = None
     banned: bool = False
+    app: str | None = None
+
+    def may(self, scope: Scope) -> bool:
+        return scope in self.scopes or (scope == "notify" and "read" in self.scopes)
+
+    def at_most(self, expires_at: datetime) -> datetime:
+        """Whatever a token hands on expires no later than it does."""
+        return min(expires_at, self.expires_at or expires_at)
 
 
 def secret_hash(secret: str) -> bytes:
@@ -36,26 +51,30 @@ def secret_hash(secret: str) -> bytes:
 
 
 def unknown_token() -> Unauthorized:
-    return Unauthorized("That token is not known, or has been revoked.")
+    return Unauthorized("That token is not known, has expired, or has been revoked.")
 
 
 async def store_token(
     connection: Connection,
     token: str,
     player: str,
-    scopes: Collection[Scope] = ALL_SCOPES,
+    scopes: Collection[Scope] = FULL_SCOPES,
     label: str | None = None,
+    expires_at: datetime | None = None,
+    app: str | None = None,
 ) -> TokenFacts:
     [row] = await connection.fetch(
-        "insert into tokens (hash, id, player, scopes, label) values ($1, $2, $3, $4, $5)"
-        " returning id, label, scopes, created_at",
+        "insert into tokens (hash, id, player, scopes, label, expires_at, app)"
+        f" values ($1, $2, $3, $4, $5, $6, $7) returning {_FACTS}",
         secret_hash(token),
         new_id(),
         player,
         [s for s in ALL_SCOPES if s in scopes],
         label,
+        expires_at,
+        app,
     )
-    return TokenFacts(*row)
+    return TokenFacts(**row)
 
 
 async def token_ids(connection: Connection, player: str) -> list[str]:
@@ -63,8 +82,8 @@ async def token_ids(connection: Connection, player: str) -> list[str]:
     return [row[0] for row in rows]
 
 
-async def revoke_all(connection: Connection, player: str) -> None:
-    await connection.execute("delete from tokens where player = $1", player)
+async def revoke_all(connection: Connection, player: str, but: str = "") -> None:
+    await connection.execute("delete from tokens where player = $1 and id <> $2", player, but)
 
 
 async def keep_token(connection: Connection, token_id: str) -> bool:
@@ -90,6 +109,10 @@ class Tokens:
         self._database = database
         self._names = names
         self._lookups = Batcher(self._look_up)
+        self._unstored_uses: dict[str, datetime] = {}
+
+    async def run(self) -> None:
+        await repeat("tokens", self._tidy, _TIDY_SECONDS)
 
     async def authenticate(self, token: str) -> Caller:
         caller = await self._lookups.submit(secret_hash(token))
@@ -98,15 +121,17 @@ class Tokens:
         return caller
 
     async def listed(self, caller: Caller, after: str, limit: int) -> list[ListedToken]:
+        await self._store_uses()
         rows = await self._database.fetch(
-            "select id, label, scopes, created_at, id = $2 from tokens"
-            " where player = $1 and id > $3 order by id limit $4",
+            f"select {_FACTS}, id = $2 as current, last_used_at, app from tokens where player = $1"
+            " and id > $3 and (expires_at is null or expires_at > $5) order by id limit $4",
             caller.player,
             caller.token_id,
             after,
             limit,
+            now(),
         )
-        return [ListedToken(*row) for row in rows]
+        return [ListedToken(**row) for row in rows]
 
     async def revoke(self, player: str, token_id: str) -> bool:
         query = "delete from tokens where player = $1 and id = $2 returning true"
@@ -129,13 +154,40 @@ class Tokens:
         )
         return [row[0] for row in rows]
 
+    async def _tidy(self) -> None:
+        await self._store_uses()
+        await self._database.fetch(
+            "delete from tokens where id in"
+            " (select id from tokens where expires_at <= $1 limit 1000 for update skip locked)",
+            now(),
+        )
+
+    async def _store_uses(self) -> None:
+        """It skips a row that is locked, so that it can never deadlock with a revocation."""
+        uses, self._unstored_uses = self._unstored_uses, {}
+        if uses:
+            await self._database.fetch(
+                "update tokens set last_used_at = greatest(last_used_at, used.at)"
+                " from unnest($1::text[], $2::timestamptz[]) used (token, at) where id = used.token"
+                " and id in (select id from tokens where id = any ($1)"
+                "  for no key update skip locked)",
+                list(uses),
+                list(uses.values()),
+            )
+
     async def _look_up(self, hashes: list[bytes]) -> list[Caller | None]:
         rows = await self._database.fetch(
-            f"select hash, player, id, scopes, ({COUNT_NAME_CHANGES}),"
-            f" {is_banned('tokens.player')} from tokens where hash = any ($1)",
+            f"select ({COUNT_NAME_CHANGES}), hash, last_used_at, player, id, scopes, expires_at,"
+            f" {is_banned('tokens.player')}, app from tokens where hash = any ($1)",
             hashes,
         )
         if rows:
-            self._names.note_changes(rows[0][4])
-        found = {row[0]: Caller(row[1], row[2], row[3], banned=row[5]) for row in rows}
+            self._names.note_changes(rows[0][0])
+        moment, found = now(), {}
+        for _, token_hash, last_used_at, *facts in rows:
+            caller = Caller(*facts)
+            if caller.expires_at is None or caller.expires_at > moment:
+                found[token_hash] = caller
+                if last_used_at is None or moment - last_used_at > _STALE_USE:
+                    self._unstored_uses[caller.token_id] = moment
         return [found.get(wanted) for wanted in hashes]

@@ -55,12 +55,16 @@ class Inbox:
         "told",
         "unread",
         "unread_championships",
+        "viewer",
         "wants_championships",
         "watched",
     )
 
-    def __init__(self, player: str, position: int, wants_championships: bool) -> None:
+    def __init__(
+        self, player: str, viewer: str | None, position: int, wants_championships: bool
+    ) -> None:
         self.player = player
+        self.viewer = viewer
         self.wants_championships = wants_championships
         # Every change up to here has been told.
         self.position = position

@@ -64,12 +64,14 @@ class Inboxes:
         """After a new timeline, positions may be given out again. The listeners are ended too."""
         self._tail = None
 
-    async def follow(self, player: str, after: int, championships: bool) -> AsyncGenerator[Push]:
+    async def follow(
+        self, player: str, viewer: str | None, after: int, championships: bool
+    ) -> AsyncGenerator[Push]:
         """What is open to the player, and all that changes after a position.
 
-        The caller must close the generator.
+        Matches are shown as `viewer` sees them. The caller must close the generator.
         """
-        inbox = Inbox(player, after, championships)
+        inbox = Inbox(player, viewer, after, championships)
         self._of_player.setdefault(player, set()).add(inbox)
         try:
             reached, opening = await self._open(inbox), True
@@ -128,7 +130,7 @@ class Inboxes:
             for tiding in tidings(await self._last_told(inbox, snapshot), now, opening):
                 if held:
                     yield held
-                notice = MatchNotice(await self._reader.show(snapshot, inbox.player))
+                notice = MatchNotice(await self._reader.show(snapshot, inbox.viewer))
                 held = Push(tiding, msgspec.json.encode(notice), inbox.resume_id)
             inbox.told[match_id] = now
             if not now.live and snapshot.position <= reached and match_id not in inbox.unread:

@@ -5,6 +5,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from tests.support.accounts import (
+    PASSWORD,
     SCOPES,
     new_key,
     set_password,
@@ -15,7 +16,8 @@ from tests.support.accounts import (
     with_scopes,
 )
 from tests.support.bursts import at_once
-from tests.support.clients import ME, OPEN, ok, refused
+from tests.support.clients import ME, OPEN, invite, ok, refused
+from tests.support.waiting import eventually
 
 TOKENS = "/v1/me/tokens"
 
@@ -26,6 +28,7 @@ def test_tokens_are_listed_in_pages_without_their_secrets(ada):
     second = ok(ada.get(TOKENS, params={"limit": 1, "cursor": first["next"]}))
     assert [(each["scopes"], each["current"]) for each in first["items"]] == [(SCOPES, True)]
     facts = {"id": made["id"], "created_at": made["created_at"], "current": False}
+    facts |= {"expires_at": None, "last_used_at": None, "app": None}
     assert second["items"] == [{**facts, "label": "<b>", "scopes": ["read", "play"]}]
     assert second["next"] is None
     assert refused(ada.get(TOKENS, params={"cursor": "Ilx1MDAwMCI"})) == (400, "malformed")
@@ -38,7 +41,7 @@ def test_a_token_passes_on_only_the_scopes_that_it_has(ada):
     assert refused(wider) == (403, "insufficient_scope")
 
 
-@pytest.mark.parametrize("scopes", [[], ["admin"], ["read"] * 5, "read", None])
+@pytest.mark.parametrize("scopes", [[], ["admin"], ["read"] * 6, "read", None])
 def test_scopes_are_a_short_list_of_known_ones(ada, scopes):
     assert refused(ada.post(TOKENS, json={"scopes": scopes})) == (400, "malformed")
 
@@ -115,3 +118,55 @@ def test_revoking_closes_that_tokens_socket_on_another_node(other_node, ada):
         app.delete(f"{TOKENS}/current")
         with pytest.raises(ConnectionClosed):
             socket.recv(60)
+
+
+def test_a_token_expires_with_all_that_it_handed_on(node, ada):
+    made = ok(ada.post(TOKENS, json={"scopes": SCOPES, "expires_in": 2}), 201)
+    brief = node.client(made["token"])
+    for longer in ({}, {"expires_in": 3600}):
+        child = ok(brief.post(TOKENS, json={"scopes": ["read"], **longer}), 201)
+        assert child["expires_at"] == made["expires_at"]
+    assert ok(brief.post("/v1/tickets"), 201)["expires_at"] == made["expires_at"]
+    assert refused(set_password(brief)) == (403, "insufficient_scope")
+    with brief.listen("/v1/me/stream") as messages:
+        assert list(messages) == []
+    # The timer that ends a stream can be a millisecond early.
+    eventually(lambda: brief.get("/v1/me").status_code == 401)
+    assert len(ok(ada.get(TOKENS))["items"]) == 1
+
+
+def test_last_use_is_shown_and_is_not_written_for_each_request(common_service, ada):
+    script = with_scopes(ada, "read")
+
+    def use_and_look():
+        ok(script.get("/v1/me"))
+        return ok(ada.get(TOKENS))["items"][1]["last_used_at"]
+
+    first = use_and_look()
+    assert first is not None
+    assert use_and_look() == first
+    aging = "update tokens set last_used_at = last_used_at - interval '5 minutes' where id = $1"
+    common_service.sql(aging, script.token_id)
+    assert use_and_look() > first
+
+
+def test_a_new_password_can_sign_every_other_token_out(ada):
+    script = with_scopes(ada, "read")
+    assert set_password(ada).status_code == 204
+    ok(script.get("/v1/me"))
+    assert set_password(ada, old_password=PASSWORD, sign_out_others=True).status_code == 204
+    assert refused(script.get("/v1/me")) == (401, "unauthorized")
+    assert [each["current"] for each in ok(ada.get(TOKENS))["items"]] == [True]
+
+
+def test_notify_tells_of_turns_and_shows_only_what_a_spectator_sees(ada, bea, stranger):
+    match = bea.do("join", ada.create("florence", [ME, invite(bea)]))
+    mover = ada if ada.match(match)["legal_actions"] else bea
+    told, public = with_scopes(mover, "notify"), stranger.match(match)
+    assert mover.match(match) != public
+    assert told.match(match) == public
+    with told.listen("/v1/me/stream") as messages:
+        turn = next(messages)
+    assert (turn.event, turn.data["match"]) == ("turn", public)
+    for forbidden in (told.get("/v1/me"), told.post("/v1/tickets"), told.ask("resign", match)):
+        assert refused(forbidden) == (403, "insufficient_scope")

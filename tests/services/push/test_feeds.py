@@ -72,6 +72,6 @@ async def test_a_players_stream_tells_of_a_match_that_ends_while_it_opens(core, 
         await settle()
 
     monkeypatch.setattr(core.follower, "settle", end_it_and_settle)
-    news = core.news.inboxes.follow("host", created.position, championships=False)
+    news = core.news.inboxes.follow("host", "host", created.position, championships=False)
     assert (await asyncio.wait_for(anext(news), 30)).event == "closed"
     await news.aclose()
