@@ -11,7 +11,7 @@ from litestar.types import Receive, Send
 from podium.api.access import Visitor
 from podium.api.problems import Problem, problem_for
 from podium.api.replies import encode_json
-from podium.services.push.listeners import Listeners
+from podium.services.push.listeners import FAILOVER, Listeners
 from podium.services.push.watching import Push
 from podium.services.runtime.background import run_until
 
@@ -44,9 +44,14 @@ class MatchSocket:
     async def serve(
         self, listeners: Listeners, visitor: Visitor, pushes: AsyncGenerator[Push], answer: Answer
     ) -> None:
-        ended = asyncio.Event()
+        ended, failovers = asyncio.Event(), listeners.failovers
         async with listeners.hold(visitor.caller, visitor.address, ended.set):
             outcomes = await run_until(ended, self._pump(pushes), self._hear(answer))
+        if failovers != listeners.failovers:
+            with contextlib.suppress(OSError):
+                await self._push(Push(*FAILOVER))
+            await self.close(_CONNECT_AGAIN)
+            return
         for outcome in outcomes:
             if isinstance(outcome, Exception) and not isinstance(outcome, OSError):
                 await self.refuse(problem_for(outcome))

@@ -10,7 +10,7 @@ from podium.api.access import Visitor
 from podium.api.problems import problem_for, problem_reply
 from podium.api.replies import Reply, send_chunk
 from podium.domain.refusals import Refusal
-from podium.services.push.listeners import Listeners
+from podium.services.push.listeners import FAILOVER, Listeners
 from podium.services.runtime.background import run_until
 from podium.services.runtime.logs import log
 
@@ -51,14 +51,16 @@ class EventStream(Reply):
             await problem_reply(problem_for(refusal))(scope, receive, send)
 
     async def _serve(self, receive: Receive, send: Send, ended: asyncio.Event) -> None:
+        failovers = self._listeners.failovers
         for outcome in await run_until(ended, self._pump(send), _attend(receive, send)):
             if isinstance(outcome, Refusal):
                 log.info("stream.ended_early", code=outcome.code)
             elif isinstance(outcome, Exception):
                 log.error("stream.failed", exc_info=outcome)
+        goodbye = b"" if failovers == self._listeners.failovers else message(*FAILOVER)
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(_GOODBYE_SECONDS):
-                await send_chunk(send, b"", more=False)
+                await send_chunk(send, goodbye, more=False)
 
     async def _pump(self, send: Send) -> None:
         async with contextlib.aclosing(self._messages) as messages:

@@ -199,7 +199,7 @@ def build_node(
     listeners = Listeners(settings, bus, tokens)
     # Whatever remembers a part of the ledger must forget it, since a failover may lose it.
     database.watch.on_new_timeline += [
-        listeners.end_streams,
+        listeners.close_for_failover,
         feeds.forget,
         inboxes.forget,
         event_feed.forget,

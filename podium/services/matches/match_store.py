@@ -59,6 +59,7 @@ class MatchStore:
 
     def forget(self) -> None:
         self._cache.clear()
+        self._keyframes.clear()
 
     def remember(self, snapshot: Snapshot) -> None:
         match_id = snapshot.match.id

@@ -19,6 +19,8 @@ Close = Callable[[], object]
 # Many spectators can be behind one address, so it may have the listeners of this many players.
 PLAYERS_AT_AN_ADDRESS = 20
 _POLL_SECONDS = 1
+# This is the event and data of the last message to a listener whose place may have been lost.
+FAILOVER = ("failover", b'{"detail":"The last messages may have been undone: start afresh."}')
 
 
 class Listeners:
@@ -32,6 +34,8 @@ class Listeners:
         self._unchecked: set[str] = set()
         self._revocations_seen = -1
         self.closing = False
+        # A listener that ends after this has moved tells its client of the failover.
+        self.failovers = 0
         self._wake = asyncio.Event()
         bus.subscribe(REVOKED, lambda _: self._wake.set())
 
@@ -51,9 +55,10 @@ class Listeners:
 
     def close_all(self) -> None:
         self.closing = True
-        self.end_streams()
+        self._close(list(self._closers))
 
-    def end_streams(self) -> None:
+    def close_for_failover(self) -> None:
+        self.failovers += 1
         self._close(list(self._closers))
 
     async def run(self) -> None:

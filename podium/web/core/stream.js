@@ -59,7 +59,9 @@ export async function follow(path, query, signal, receive, report) {
   let [after, failures] = [query.after, 0];
   const take = (/** @type {Message} */ { id, event, data }) => {
     after = id ?? after;
-    if (event && data) receive(event, JSON.parse(data));
+    // Anything on the page may be of entries that the server has lost.
+    if (event === "failover") location.reload();
+    else if (event && data) receive(event, JSON.parse(data));
   };
   const opened = () => {
     failures = 0;

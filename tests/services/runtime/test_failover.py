@@ -109,8 +109,10 @@ def test_a_failover_that_loses_commits_ends_the_streams_and_play_goes_on(pair):
         with frozen(old.process.pid):
             new.start()
             sql(new.url, "select pg_promote()")
-            assert (list(stream), list(mine), list(results)) == ([], [], [])
-            assert socket.rest()[1] in (1012, 4503)
+            for each in (stream, mine, results):
+                assert [message.event for message in each] == ["failover"]
+            heard, code = socket.rest()
+            assert (heard[-1]["event"], code) == ("failover", 1012)
             await_readiness(ada)
     assert ada.match(match)["hash"] == match["hash"]
 

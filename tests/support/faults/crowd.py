@@ -135,7 +135,7 @@ class Crowd:
                         fields[name] = value
                         if not line:
                             last = fields.get("id", last)
-                            if "data" in fields:
+                            if "data" in fields and fields["event"] != "failover":
                                 yield json.loads(fields["data"])
                             fields = {}
             except httpx.TransportError:
@@ -153,7 +153,7 @@ class Crowd:
                         message = json.loads(text)
                         if message["event"] == "problem":
                             assert message["status"] == 503, message
-                        else:
+                        elif message["event"] == "update":
                             seen.append((message["seq"], message["match"]["hash"]))
                 if socket.close_code == 1000:
                     return
