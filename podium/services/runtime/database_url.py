@@ -80,7 +80,8 @@ def unusable_url() -> Unavailable:
     """A parser's own message can quote a piece of the password, so it is never shown."""
     detail = (
         "PODIUM_DATABASE_URL is not usable. Write postgresql://USER:PASSWORD@HOST:PORT/NAME,"
-        " and percent-encode any of @ : / ? # % in the password. Check its options too."
+        " and percent-encode any of @ : / ? # % in the password. Check its options too:"
+        " sslmode=verify-full needs sslrootcert, which is a file or `system`."
     )
     return Unavailable("database_away", detail)
 
