@@ -71,5 +71,8 @@ def test_every_match_ends_verifies_and_is_rated(service):
     rows = {row["player"]: row for row in ok(opponent.get("/v1/charts/formula-elf"))["items"]}
     assert {player: row["matches"] for player, row in rows.items()} == {p.id: 1 for p in players}
     winner = silent["seats"][1 - silent["you"]]["player"]
-    assert rows[winner]["rating"] > rows[players[0].id]["rating"]
+    # On a busy machine the winner can time out too, and then leaving costs nothing.
+    events = (event for entry in opponent.events(silent, limit=1000) for event in entry["events"])
+    late = {event["seat"] for event in events if event["type"] == "match.timed_out"}
+    assert rows[winner]["rating"] > rows[players[0].id]["rating"] or late == {0, 1}
     opponent.await_match(idle, lambda now: "connected" not in now)
