@@ -18,6 +18,7 @@ from podium.api.replies import encode_json
 from podium.api.requests import ApiRequest
 from podium.api.routes import (
     accounts,
+    apps,
     audit,
     blocks,
     championships,
@@ -29,6 +30,7 @@ from podium.api.routes import (
     lobby,
     log,
     matches,
+    oauth,
     operations,
     players,
     reference,
@@ -46,6 +48,7 @@ from podium.services.node import Node
 # Litestar wants all the methods of one path in one router.
 ROUTERS = (
     accounts.router,
+    apps.router,
     audit.router,
     championships.router,
     charts.router,
@@ -57,6 +60,7 @@ ROUTERS = (
     blocks.router,
     log.router,
     matches.router,
+    oauth.router,
     operations.router,
     players.router,
     reference.router,

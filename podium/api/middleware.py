@@ -67,6 +67,10 @@ class RequestMiddleware(ASGIMiddleware):
         check_path_parameters(scope["path_params"])
         if match_id := scope["path_params"].get("match_id"):
             scope["state"]["noted"]["match"] = match_id
+        # An anonymous route follows rules that are not ours, so only its caller's address counts.
+        if handler.opt.get("anonymous"):
+            await self._admission.admit(visitor, None)
+            return
         # The query is read here, as it can hold a ticket, and every route refuses a stray one.
         shape = query_shape(handler.fn, is_read="GET" in handler.http_methods)
         params = scope["state"]["params"] = parse_query(scope["query_string"], shape)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Self
 
 from podium.client.areas.account import Account
+from podium.client.areas.apps import Apps
 from podium.client.areas.cards import Cards
 from podium.client.areas.championships import Championships
 from podium.client.areas.games import Games
@@ -50,6 +51,7 @@ class Client:
         session = Session(self._http, games_with(games), pinned)
         self._playing = Playing(session)
         self.account = Account(session)
+        self.apps = Apps(session)
         self.cards = Cards(session)
         self.championships = Championships(session)
         self.games = Games(session)

@@ -64,6 +64,14 @@ class Connection:
         request = self._request(method, path, params or {}, headers, body)
         return self._persist(lambda: _whole_body(self._open(request)))
 
+    def post_form(self, url: str, shape: type[T], **fields: str) -> T:
+        """This is tried only once, since OAuth takes a repeated code for a stolen one."""
+        request = self._http.build_request("POST", url, data=fields)
+        try:
+            return typed(parsed(_whole_body(self._open(request))), shape)
+        except httpx.TransportError as error:
+            raise Unreachable(f"No reply from {self.url}: {error!r:.200}") from error
+
     def stream(self, path: str, **params: Any) -> Generator[ServerSentEvent]:
         """It resumes after its last message whenever it is cut, until the server has no more."""
         resume: dict[str, str] = {}
@@ -183,7 +191,10 @@ def _refusal(response: httpx.Response) -> Refused:
     except BadReply:
         problem = None
     match problem:
-        case {"code": str(code), "detail": str(detail)}:
+        case {"code": str(code), "detail": str(detail)} | {
+            "error": str(code),
+            "error_description": str(detail),
+        }:
             return Refused(status, code, detail, problem)
     detail = f"{response.url} answered {status} {response.reason_phrase}."
     if moved := response.headers.get("Location"):

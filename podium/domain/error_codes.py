@@ -129,6 +129,7 @@ TOO_MANY = ErrorCodes(
         "too_many_invitations": "that player has too many open invitations from you",
         "too_many_blocks": "you have blocked too many players",
         "too_many_streams": "you have too many open streams",
+        "too_many_apps": "you have registered too many apps",
         "too_many_tokens": "you have too many tokens",
     },
 )

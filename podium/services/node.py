@@ -24,6 +24,8 @@ from podium.services.accounts.sign_in import SignIn
 from podium.services.accounts.tickets import Tickets
 from podium.services.accounts.tokens import Tokens
 from podium.services.accounts.withdrawal import Withdrawal
+from podium.services.apps.apps import Apps
+from podium.services.apps.authorizations import Authorizations
 from podium.services.championships.championship_engine import ChampionshipEngine
 from podium.services.championships.championship_writer import ChampionshipWriter
 from podium.services.championships.championships import Championships
@@ -96,6 +98,8 @@ class Node:
     passwords: Passwords
     sign_in: SignIn
     accounts: Accounts
+    apps: Apps
+    authorizations: Authorizations
     erasure: Erasure
     limits: Limits
     budgets: Budgets
@@ -228,6 +232,8 @@ def build_node(
         passwords=passwords,
         sign_in=sign_in,
         accounts=Accounts(database, bus, tokens, sign_in, tickets, erasure),
+        apps=Apps(database, bus),
+        authorizations=Authorizations(database, bus, tokens),
         erasure=erasure,
         limits=Limits(settings, bus),
         budgets=budgets,
@@ -286,6 +292,7 @@ def background_loops(node: Node) -> dict[str, Loop]:
         "whole budgets": node.budgets.run,
         "password tries": node.sign_in.run,
         "tokens": node.tokens.run,
+        "old codes": node.authorizations.run,
         "old tickets": node.tickets.run,
         "old queue entries": node.matchmaking.run,
         "old keys": partial(

@@ -14,6 +14,7 @@ from websockets.sync.client import connect
 from podium.api.app import ROUTERS
 from podium.api.openapi.operations import operations_of
 from tests.support.accounts import PASSWORD, SCOPES, set_password, ticket_of, unique, with_scopes
+from tests.support.apps import BACK, asking, register_app
 from tests.support.clients import BOT, ME, OPEN, invite, ok
 
 NO_TOKEN = (401, "unauthorized")
@@ -41,10 +42,17 @@ class Row:
     query: object = field(default_factory=dict)
     about: str = "running"
     path: str | None = None
+    # These are scopes that the request passes on, and so needs as well.
+    also: list = field(default_factory=list)
+    ignores_tokens: bool = False
 
 
 def public(status=200, **request):
     return Row(None, status, status, **request)
+
+
+def anonymous(answer):
+    return Row(None, answer, answer, ignores_tokens=True)
 
 
 def watched(**request):
@@ -84,6 +92,15 @@ TABLE = {
     "GET /v1/me/tokens": needs("account", 200),
     "POST /v1/me/tokens": needs("account", 201, {"scopes": ["account"]}),
     "DELETE /v1/me/tokens/{token_id}": needs("account", NOT_FOUND),
+    "GET /v1/me/apps": needs("account", 200),
+    "POST /v1/me/apps": needs("account", 201, {"name": "Club", "redirect_uris": [BACK]}),
+    "DELETE /v1/me/apps/{app_id}": needs("account", NOT_FOUND),
+    "GET /v1/consent": public(query=lambda scene: asking(scene.app_id)),
+    "POST /v1/consent": needs("account", 201, lambda scene: asking(scene.app_id), also=["notify"]),
+    "GET /.well-known/oauth-authorization-server": anonymous(200),
+    "GET /oauth/authorize": anonymous(303),
+    "POST /oauth/token": anonymous((400, "invalid_request")),
+    "POST /oauth/revoke": anonymous((400, "invalid_request")),
     "GET /v1/me/stream": needs("read", 200),
     "POST /v1/tickets": needs("read", 201),
     "POST /v1/matches": needs("play", 201, {"game": "pig", "seats": [ME, OPEN]}),
@@ -176,6 +193,10 @@ class Scene:
         return with_scopes(self.owner, "read").token_id
 
     @cached_property
+    def app_id(self):
+        return register_app(self.owner)
+
+    @cached_property
     def other_id(self):
         return self.owner.register(unique()).id
 
@@ -225,7 +246,8 @@ class Scene:
         with client.stream(method, "/".join(parts), json=body, params=query) as reply:
             if reply.status_code < 400:
                 return reply.status_code
-            return reply.status_code, json.loads(reply.read())["code"]
+            problem = json.loads(reply.read())
+            return reply.status_code, problem.get("code") or problem["error"]
 
     def _filled(self, part, row):
         if part in ("{match_id}", "{championship_id}"):
@@ -249,7 +271,10 @@ def test_who_gets_in(node, route, row):
     scene = Scene(node)
     owner = scene.owner
     assert scene.answer(node.client(), route, row) == row.stranger
-    assert scene.answer(node.client("pod_x"), route, row) == (200 if route in PROBES else NO_TOKEN)
+    unchecked = route in PROBES or row.ignores_tokens
+    assert scene.answer(node.client("pod_x"), route, row) == (
+        row.stranger if unchecked else NO_TOKEN
+    )
     assert scene.answer(node.register(), route, row) == row.other
     assert ok(owner.get("/v1/me"))["birth_date"] is None
     if row.scope is None:
@@ -257,7 +282,7 @@ def test_who_gets_in(node, route, row):
     else:
         every_other_scope = with_scopes(owner, *set(SCOPES) - {row.scope})
         assert scene.answer(every_other_scope, route, row) == TOO_SMALL
-        assert scene.answer(with_scopes(owner, row.scope), route, row) in (200, 201, 204)
+        assert scene.answer(with_scopes(owner, row.scope, *row.also), route, row) in (200, 201, 204)
 
 
 def test_who_gets_in_through_a_socket(node, ada, bea):

@@ -35,6 +35,7 @@ TAGS = {
     "audit": "Exports that prove a result, and the server's own check of them.",
     "log": "The signed public log of results, and its proofs.",
     "accounts": "Passwords, tokens and stream tickets.",
+    "apps": "Apps that act for players, by OAuth 2.",
     "operations": "Health and metrics.",
 }
 
@@ -44,6 +45,7 @@ PARAMETERS = {
     "championship_id": "A championship's `id`.",
     "entry_id": "A queue entry's `id`.",
     "token_id": "A token's `id`, not the token itself.",
+    "app_id": "An app's `id`.",
     "digest": "From a game's or a match's `content`.",
     "game": "A game's `id`, from `GET /v1/games`.",
     "player": "A player's `id`.",

@@ -21,6 +21,7 @@ ALL_SCOPES: tuple[Scope, ...] = get_args(Scope)
 FULL_SCOPES: tuple[Scope, ...] = ("read", "play", "collect", "account")
 TOKEN_PREFIX = "pod_"
 MAX_TOKENS = 100
+_MAX_TOKENS_OF_AN_APP = 5
 # This channel tells every node of revoked tokens. Postgres says which they are.
 REVOKED = "revoked"
 # A use is worth storing only if the stored one is this old. Uses are stored together, later.
@@ -86,6 +87,10 @@ async def revoke_all(connection: Connection, player: str, but: str = "") -> None
     await connection.execute("delete from tokens where player = $1 and id <> $2", player, but)
 
 
+async def revoke_of_apps(connection: Connection, apps: list[str]) -> None:
+    await connection.execute("delete from tokens where app = any ($1)", apps)
+
+
 async def keep_token(connection: Connection, token_id: str) -> bool:
     """Holds off the token's revocation until the commit. It is false if it is revoked already."""
     query = "select true from tokens where id = $1 for key share"
@@ -99,6 +104,17 @@ async def make_room_for_a_token(connection: Connection, player: str) -> None:
         " (select id from tokens where player = $1 order by id desc offset $2)",
         player,
         MAX_TOKENS - 1,
+    )
+
+
+async def make_room_for_an_app(connection: Connection, player: str, app: str) -> None:
+    """An app's new token displaces only that app's oldest, never one of the player's own."""
+    await connection.execute(
+        "delete from tokens where id in"
+        " (select id from tokens where player = $1 and app = $2 order by id desc offset $3)",
+        player,
+        app,
+        _MAX_TOKENS_OF_AN_APP - 1,
     )
 
 
@@ -136,6 +152,10 @@ class Tokens:
     async def revoke(self, player: str, token_id: str) -> bool:
         query = "delete from tokens where player = $1 and id = $2 returning true"
         return bool(await self._database.value(query, player, token_id))
+
+    async def revoke_secret(self, token: str) -> bool:
+        query = "delete from tokens where hash = $1 returning true"
+        return bool(await self._database.value(query, secret_hash(token)))
 
     async def revocations(self) -> int:
         """A number that moves whenever any token is revoked."""

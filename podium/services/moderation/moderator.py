@@ -17,6 +17,7 @@ from podium.services.accounts import withdrawal
 from podium.services.accounts.bans import add_ban, lift_ban
 from podium.services.accounts.players import Players, lock_player, rename_player
 from podium.services.accounts.reset_codes import issue_code
+from podium.services.apps.apps import sign_out_apps_of
 from podium.services.collecting import pending_store
 from podium.services.moderation.notes import Note, add_note, notes_on
 from podium.services.moderation.rulings import in_force, rule
@@ -84,6 +85,7 @@ class Moderator:
             if await lock_player(connection, player) and await add_ban(connection, player):
                 await add_note(connection, player, "banned", reason)
                 await withdrawal.begin(connection, player)
+                await sign_out_apps_of(connection, player)
             return await rule(transaction, r.TakenOffCharts(player, reason))
 
     async def await_withdrawal(self, player: str) -> bool:
