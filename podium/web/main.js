@@ -2,11 +2,13 @@
 
 import { Problem } from "./core/api.js";
 import { games } from "./core/catalogue.js";
+import { revokeLeftovers } from "./core/device.js";
 import { fill, focus, h } from "./core/dom.js";
 import { championships, followInbox, inbox, inboxEvents, invitesMe } from "./core/inbox.js";
 import { me, sessionEvents } from "./core/session.js";
 import { accountPage } from "./pages/account.js";
 import { auditPage } from "./pages/audit.js";
+import { authorizePage } from "./pages/authorize.js";
 import { championshipPage } from "./pages/championship.js";
 import { championshipsPage } from "./pages/championships.js";
 import { chartsPage } from "./pages/charts.js";
@@ -35,6 +37,7 @@ const PAGES = new Map([
   ["championship", [championshipPage, "#/championships"]],
   ["player", [playerPage]],
   ["account", [accountPage]],
+  ["authorize", [authorizePage]],
 ]);
 const SLOW_MS = 150;
 
@@ -53,6 +56,7 @@ function failure(error) {
       h("h1", title),
       h("p.lead", explain(error)),
       h("div.row", !missing && button("primary", "Try again", navigate), back),
+      !missing && me() && h("a", { href: "#/account" }, "Your account"),
     ),
   };
 }
@@ -70,7 +74,8 @@ async function navigate() {
   const { title, body } = await (async () => {
     if (!view || !parts.every((part) => /^[\w-]+$/.test(part)))
       throw new Problem(404, { detail: "There is no page at this address." });
-    await games();
+    // The account page needs no games, and must open offline for signing out.
+    if (view !== accountPage) await games();
     return view({ parts, query: new URLSearchParams(search), signal });
   })().catch(failure);
   clearTimeout(slow);
@@ -110,6 +115,14 @@ sessionEvents.addEventListener("expired", () => {
   toast("You have been signed out. Sign in again, or play as a new guest.");
   navigate();
 });
+sessionEvents.addEventListener("outdated", () => {
+  visit.abort();
+  fill(document.body, h("main", h("p.notice", "Another tab has changed who is signed in.")));
+  if (navigator.onLine) location.reload();
+  else addEventListener("online", () => location.reload());
+});
+addEventListener("online", revokeLeftovers);
+revokeLeftovers();
 followInbox();
 showIdentity();
 navigate();

@@ -6,6 +6,17 @@ type Child = Node | string | number | false | null | undefined | Child[];
 type Tagged = { type: string; [field: string]: any };
 type Page<T> = { items: T[]; next: string | null };
 type Session = { id: string; name: string; token: string };
+type Profile = { name: string; birth_date: string | null; has_password: boolean; banned: boolean };
+type Token = {
+  id: string;
+  label: string | null;
+  scopes: string[];
+  current: boolean;
+  app: string | null;
+  created_at: string;
+  last_used_at: string | null;
+  expires_at: string | null;
+};
 
 type Visit = { parts: string[]; query: URLSearchParams; signal: AbortSignal };
 type View = (visit: Visit) => Promise<{ title: string; body: Child }>;

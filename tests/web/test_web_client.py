@@ -330,7 +330,7 @@ def test_a_player_renames_sets_a_password_signs_in_again_and_is_erased(visit, ad
     visitor, name = visit("account", ada), f"Ada {uuid.uuid4().hex[:8]}"
     page = visitor.page
     page.get_by_label("Name").fill(bea.name)
-    page.get_by_label("Birth date").fill("1990-12-10")
+    page.get_by_label("Birth date").first.fill("1990-12-10")
     visitor.press("Save")
     visitor.sees("form .problem", "name")
     visitor.check_page()

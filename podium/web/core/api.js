@@ -1,7 +1,7 @@
 // Requests to the public API.
 
 import { pause } from "./dom.js";
-import { me, sessionEvents, setSession } from "./session.js";
+import { isOutdated, me, sessionEvents, setSession } from "./session.js";
 
 const ATTEMPTS = 3;
 const TIMEOUT_MS = 20_000;
@@ -23,6 +23,7 @@ export const entropy = () =>
 
 /** @type {() => Record<string, string>} */
 export function credentials() {
+  if (isOutdated()) throw new Problem(0, { detail: "Another tab has changed who is signed in." });
   const session = me();
   return session ? { authorization: `Bearer ${session.token}` } : {};
 }
@@ -41,7 +42,7 @@ export function address(path, query = {}) {
  */
 export async function refusal(response, sent) {
   const problem = new Problem(response.status, await response.json().catch(() => ({})));
-  const ours = sent.authorization && sent.authorization === credentials().authorization;
+  const ours = sent.authorization && sent.authorization === `Bearer ${me()?.token}`;
   if (ours && response.status === 401 && problem.body.code !== "wrong_credentials") {
     setSession(null);
     sessionEvents.dispatchEvent(new Event("expired"));

@@ -1,6 +1,7 @@
 // A first visitor gets a name without being asked for one.
 
 import { post, Problem } from "./api.js";
+import { deviceLabel } from "./device.js";
 import { me, setSession } from "./session.js";
 
 const MANNERS = ["Swift", "Bold", "Lucky", "Nimble", "Steady", "Clever", "Daring", "Merry"];
@@ -13,7 +14,7 @@ const below = (bound) => Math.floor(Math.random() * bound);
 async function register(tries) {
   const name = `${MANNERS[below(MANNERS.length)]} ${ANIMALS[below(ANIMALS.length)]} ${100 + below(9900)}`;
   try {
-    const session = await post("/v1/players", { name });
+    const session = await post("/v1/players", { name, label: deviceLabel() });
     setSession(session);
     return session;
   } catch (error) {

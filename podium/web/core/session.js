@@ -1,19 +1,45 @@
-// Who is playing in this browser.
+// Who is playing in this tab. All tabs share one stored session, and follow it when it changes.
 
 import { recall, remember } from "./storage.js";
 
-/** This target sends `change` for a new player or name, and `expired` when the token is refused. */
+/**
+ * This target sends `change` for a new player or name, `expired` when the token is refused, and
+ * `outdated` when another tab has changed the player.
+ */
 export const sessionEvents = new EventTarget();
 
 /** @type {() => Session | null} */
-export const me = () => (recall("session")?.token ? recall("session") : null);
+const stored = () => (recall("session")?.token ? recall("session") : null);
 
-/** @param {Session | null} session */
-export function setSession(session) {
-  remember("session", session && { id: session.id, name: session.name, token: session.token });
+let session = stored();
+let outdated = false;
+
+export const me = () => session;
+
+/**
+ * A tab never takes on another tab's player, or a form or a question that it still shows would
+ * act on the wrong account. It falls silent instead, until it has been loaded again.
+ */
+export function isOutdated() {
+  if (outdated) return true;
+  const shared = stored();
+  if (shared?.id !== session?.id) {
+    outdated = true;
+    sessionEvents.dispatchEvent(new Event("outdated"));
+  } else if (shared?.token !== session?.token || shared?.name !== session?.name) {
+    session = shared;
+    sessionEvents.dispatchEvent(new Event("change"));
+  }
+  return outdated;
+}
+
+/** @param {Session | null} next */
+export function setSession(next) {
+  if (isOutdated()) return;
+  session = next && { id: next.id, name: next.name, token: next.token };
+  remember("session", session);
   sessionEvents.dispatchEvent(new Event("change"));
 }
 
-addEventListener("storage", ({ key }) => {
-  if (key === "podium.session") sessionEvents.dispatchEvent(new Event("change"));
-});
+// A tab that was asleep or in the history may have missed a `storage` event.
+for (const moment of ["storage", "pageshow", "focus"]) addEventListener(moment, isOutdated);

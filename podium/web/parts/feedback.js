@@ -77,8 +77,8 @@ export const panel = (title, ...children) => h("section.panel", h("h2", title), 
 export async function copy(text) {
   try {
     await navigator.clipboard.writeText(text);
-    toast("Link copied.");
+    toast("Copied.");
   } catch {
-    toast(`Copy this link: ${text}`);
+    toast(`Copy this: ${text}`);
   }
 }

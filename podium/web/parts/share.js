@@ -1,13 +1,16 @@
-// A link to pass on.
+// A link to pass on, or other text to copy.
 
 import { h } from "../core/dom.js";
 import { absolute } from "../core/navigation.js";
 import { button, copy } from "./feedback.js";
 
-/** @param {string} hash */
-export const shareBox = (hash) =>
+/** @type {(label: string, value: string, verb?: string) => HTMLElement} */
+export const copyBox = (label, value, verb = "Copy") =>
   h(
     "div.share",
-    h("input", { readonly: true, value: absolute(hash), "aria-label": "Link to share" }),
-    button("", "Copy link", () => copy(absolute(hash))),
+    h("input", { readonly: true, value, "aria-label": label }),
+    button("", verb, () => copy(value)),
   );
+
+/** @param {string} hash */
+export const shareBox = (hash) => copyBox("Link to share", absolute(hash), "Copy link");
