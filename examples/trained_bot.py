@@ -46,7 +46,7 @@ def mean_lead(weights, seeds):
     return lead / len(seeds)
 
 
-def train(weights, steps=12, seeds=range(6)):
+def train(weights, steps=15, seeds=range(12)):
     luck, best = random.Random(1), mean_lead(weights, seeds)
     for _ in range(steps):
         trial = [weight + luck.gauss(0, 1) for weight in weights]
@@ -67,7 +67,7 @@ def choose(turn):
 if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit("Usage: python trained_bot.py URL")
-    untrained, unseen = [0, 0, 0], range(100, 120)
+    untrained, unseen = [0, 0, 0], range(100, 140)
     WEIGHTS.write_text(json.dumps(train(untrained)))
     leads = {"before": mean_lead(untrained, unseen), "after": mean_lead(learnt(), unseen)}
     with Client(sys.argv[1]) as client:

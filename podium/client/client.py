@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from podium.client.areas.account import Account
 from podium.client.areas.apps import Apps
 from podium.client.areas.cards import Cards
 from podium.client.areas.championships import Championships
+from podium.client.areas.feed import Feed
 from podium.client.areas.games import Games
 from podium.client.areas.lobby import Lobby
 from podium.client.areas.matches import Matches
@@ -20,6 +21,8 @@ from podium.domain.matches.game import Bot, Edition, Turn
 from podium.domain.replies.accounts import Registration, Scope, SignedIn
 from podium.domain.replies.matches import MatchView
 from podium.system.installed import games_with
+
+NewToken = TypeVar("NewToken", bound=Registration)
 
 
 class Client:
@@ -54,6 +57,7 @@ class Client:
         self.apps = Apps(session)
         self.cards = Cards(session)
         self.championships = Championships(session)
+        self.feed = Feed(session)
         self.games = Games(session)
         self.lobby = Lobby(session)
         self.matches = Matches(session)
@@ -79,12 +83,7 @@ class Client:
         self, name: str, password: str | None = None, *, bot: bool = False
     ) -> Registration:
         """The client becomes the new player. Keep its `token`, which no server shows again."""
-        self._http.token = None
-        player = self._http.post(
-            "/players", Registration, name=name, password=password, bot=bot or None
-        )
-        self._http.token = player.token
-        return player
+        return self._become("/players", Registration, name=name, password=password, bot=bot or None)
 
     def sign_in(
         self,
@@ -95,12 +94,9 @@ class Client:
         label: str | None = None,
     ) -> SignedIn:
         """The client becomes that player, with a new token."""
-        self._http.token = None
-        player = self._http.post(
+        return self._become(
             "/sign-ins", SignedIn, name=name, password=password, scopes=scopes, label=label
         )
-        self._http.token = player.token
-        return player
 
     def turn(self, match: MatchView) -> Turn[Any, Any, Any, Any]:
         """Your view of a match that has started, as a bot is given it."""
@@ -118,6 +114,16 @@ class Client:
 
     def close(self) -> None:
         self._http.close()
+
+    def _become(self, route: str, shape: type[NewToken], **fields: Any) -> NewToken:
+        """The old token is not sent, as it may have lapsed, but it is kept if this is refused."""
+        token, self.token = self.token, None
+        try:
+            player = self._http.post(route, shape, **fields)
+            token = player.token
+        finally:
+            self.token = token
+        return player
 
     def __enter__(self) -> Self:
         return self

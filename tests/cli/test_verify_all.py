@@ -94,6 +94,20 @@ def test_an_honest_server_passes(world):
     assert "came from the server" not in result.stdout
 
 
+def test_a_verifier_that_lacks_a_game_says_how_to_add_it_and_checks_the_other_charts(service):
+    node = service.start_node()
+    ada, bea = node.register(), node.register()
+    for game in ("pig", "florence"):
+        finished(ada, bea, game, rated=True)
+    result = verify(node.url)
+    assert (result.exit_code, "NOT VERIFIED" in result.stdout) == (2, False)
+    assert "PODIUM_GAMES=module:EDITION" in result.stderr
+    assert "newer Podium" not in result.stderr
+    assert "2 rows in 3 charts: as the matches give them. Not checked: pig." in result.stdout
+    service.sql("update chart_rows set points = points + 1 where game = 'florence'")
+    assert {check for check, _, _ in faults(node.url)} == {"charts"}
+
+
 def test_the_collections_inside_an_export_have_proofs_too(installation):
     export = ok(installation.ada.get(f"/v1/matches/{installation.played['id']}/export"))
     [(player, collection)] = export["collections"].items()

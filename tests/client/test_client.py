@@ -1,6 +1,5 @@
 """The Python client against the service."""
 
-import uuid
 from datetime import date
 
 import pytest
@@ -10,21 +9,6 @@ from podium.games import random_bot
 from podium.installed import editions
 from tests.support import pig
 from tests.support.waiting import eventually
-
-
-@pytest.fixture
-def player(node):
-    """This makes a registered client, which has its player's `id`."""
-    made = []
-
-    def register(**how):
-        made.append(client := Client(node.url, games=[pig.EDITION]))
-        client.id = client.register(f"player {uuid.uuid4().hex[:12]}", **how).id
-        return client
-
-    yield register
-    for client in made:
-        client.close()
 
 
 def test_a_bot_plays_with_fresh_entropy_and_the_match_is_replayed_and_verified(player):
@@ -72,9 +56,12 @@ def test_accounts_blocks_and_tokens(player, node):
     ada, bea = player(password="a long enough password"), player()
     me = ada.account.update(birth_date=date(1990, 5, 1))
     assert (me.birth_date, ada.players.named(me.name).id) == (date(1990, 5, 1), ada.id)
+    assert [each.id for each in ada.players.starting_with(me.name[:-1])] == [ada.id]
     assert ada.account.update(birth_date=None).birth_date is None
-    with Client(f"{node.url}/v1/", "a token that has lapsed") as phone:
+    with Client(f"{node.url}/v1/", "pod_lapsed") as phone:
         assert phone.sign_in(me.name, "a long enough password", scopes=["read"]).id == ada.id
+        with pytest.raises(Refused, match="wrong_credentials"):
+            phone.sign_in(me.name, "a slip of the finger")
         assert phone.account.get().id == ada.id
         phone.account.revoke_token()
     issued = ada.account.create_token(["play"], "bot")
@@ -101,6 +88,12 @@ def test_the_queue_a_chart_and_a_rematch(player):
     position, notice = next(ada.streams.results(final.position - 1, game="pig"))
     assert (position, notice.match.result) == (final.position, final.result)
     assert ada.id in [row.player for row in ada.games.chart("pig", sort="rating")]
+    assert [(each.match, each.place) for each in ada.players.ratings(ada.id)] == [(match, 1)]
+    assert ada.players.versus(ada.id, bea.id).wins == 1
+    ends = {"player": ada.id, "types": ["match.ended"]}
+    [item] = [item for page in ada.feed.pages(entries[0].position, **ends) for item in page.items]
+    assert item == next(ada.feed.follow(entries[0].position, **ends))
+    assert item.hash == final.hash
     again = ada.matches.rematch(match)
     assert [each.id for each in ada.matches.list(player=ada.id)] == [again.id, match]
     assert ada.matches.abort(ada.matches.stir(again)).status == "aborted"
@@ -119,6 +112,7 @@ def test_a_discreet_check_in(player):
     assert {card.card for card in ada.cards.pending()} == set(granted) == set(site.properties.cards)
     ada.cards.publish_pending()
     assert {card.card for card in ada.cards.collection(ada.id) if card.site} == set(granted)
+    assert ada.cards.statistics(granted[0]).holders >= 1
     assert {card.card for card in ada.cards.verify(ada.id).cards} == set(granted)
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from podium.client.decoding import parsed, typed, typed_if_known
+from podium.client.errors import BadReply
 from podium.client.exports import MAX_EXPORT_BYTES
 from podium.client.files import parse_json
 from podium.client.session import MatchRef, Session, id_of, path
@@ -15,6 +16,7 @@ from podium.domain.matches.commands import Clock, Status
 from podium.domain.matches.game import ExplainedAction
 from podium.domain.matches.seats import Seat
 from podium.domain.records import JsonObject
+from podium.domain.refusals import Malformed
 from podium.domain.replies.matches import EntryView, MatchChoices, MatchSummary, MatchView, Update
 
 
@@ -28,7 +30,10 @@ def is_over(match: MatchSummary) -> bool:
 
 def read_export(session: Session, route: str) -> Any:
     """An export is read as strictly as a file, which refuses a repeated key, for one."""
-    return parse_json(session.http.send("GET", f"{route}/export"), MAX_EXPORT_BYTES)
+    try:
+        return parse_json(session.http.send("GET", f"{route}/export"), MAX_EXPORT_BYTES)
+    except Malformed as refusal:
+        raise BadReply(refusal.detail) from refusal
 
 
 class Matches:

@@ -75,6 +75,8 @@ class Table:
     Each `MySeat` after the first is taken by another person.
     """
 
+    steps: list[referee.Step]
+
     def __init__(
         self,
         box: Box,
@@ -194,7 +196,7 @@ class Table:
         self.box = box
         self.now = now
         self.luck = SeededChance(hashlib.sha256(f"luck {seed}".encode()).digest())
-        self.steps: list[referee.Step] = []
+        self.steps = []
         self._salts = hashlib.sha256(f"salts {seed}".encode()).hexdigest()
         self._source: MatchExport | None = None
 

@@ -9,6 +9,7 @@ import msgspec
 
 from podium.domain.matches import commands as c
 from podium.domain.matches.chance import SeededChance
+from podium.domain.matches.game import Podium
 from podium.domain.matches.match import Match, visible_events
 from podium.domain.matches.narration import sentence
 from podium.domain.matches.table import Table
@@ -130,7 +131,7 @@ def _check_resigned_stay_out(match: Match) -> None:
 
 
 def _check_standings(match: Match) -> None:
-    podium = _sent(tuple(match.edition.game.standings(match.state)), c.Podium)
+    podium = _sent(tuple(match.edition.game.standings(match.state)), Podium)
     order = [(placing.place, placing.seat) for placing in podium]
     if sorted(seat for _, seat in order) != list(range(len(match.players))):
         raise Broken(f"`standings` does not have each seat once: {podium!r:.300}")
