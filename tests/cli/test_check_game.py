@@ -51,5 +51,6 @@ def test_the_command_lists_every_failure_and_its_seed_repeats_it():
     ]
     assert "NotImplementedError:  (in _unwritten, faulty_pigs.py line" in failed.stdout
     assert command("tests.support.faulty_pigs:UNFINISHED", "--seed", "0").stdout == failed.stdout
+    assert "unknown field `x`" in command("tests.support.pig:EDITION", "--option", "x=1").stderr
     assert "not Edition" in command("tests.support.pig:GOAL").stderr
     assert "is not MODULE:NAME" in command("pig.py").stderr

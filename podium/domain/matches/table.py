@@ -20,7 +20,7 @@ from podium.domain.matches.game import Bot, Edition, Entrant, ExplainedAction
 from podium.domain.matches.match import unopened
 from podium.domain.matches.seats import InviteSeat, MySeat, Seat
 from podium.domain.mismatches import explain
-from podium.domain.records import JsonObject, Tagged
+from podium.domain.records import JsonObject
 from podium.domain.refusals import Malformed
 
 CREATOR = "creator"
@@ -122,7 +122,7 @@ class Table:
 
     def act(self, seat: int, action: Any, entropy: str | None = None) -> referee.Step:
         """The action is one of the game's structs, or its JSON as the API takes it."""
-        if not isinstance(action, Tagged):
+        if not isinstance(action, self.box.edition.schemas.action):
             action = self._as_struct(action)
         return self.submit(self.match.players[seat] or ENGINE, c.Act(seat, action, entropy=entropy))
 
@@ -203,8 +203,8 @@ class Table:
     def _as_struct(self, action: object) -> Any:
         edition = self.box.edition
         try:
-            return msgspec.convert(action, edition.schemas.action)
-        except msgspec.ValidationError as error:
+            return msgspec.convert(msgspec.to_builtins(action), edition.schemas.action)
+        except (TypeError, msgspec.ValidationError) as error:
             why = explain(error, edition.schemas.action)
             raise Malformed(f"{action!r:.80} is not an action of {edition.name}: {why}") from error
 

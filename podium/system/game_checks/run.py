@@ -64,6 +64,9 @@ def check_game(
     seeds, faults, tried = list(seeds), Faults(), Tried()
     if not seeds:
         raise ValueError("Give at least one seed.")
+    if options:
+        # A mistake in these is the caller's, and no fault of the game.
+        seeded_box(edition, options)
     others = [each for each in BUILT_IN if each is not edition]
     faults.holds("edition", 0, lambda: checked_registry([*others, edition]))
     exports = {}

@@ -30,6 +30,8 @@ def test_each_person_has_a_seat_and_a_stand_in_of_their_own():
 
     with pytest.raises(Malformed, match="None is not an action of Pig"):
         table.play_one(lambda turn: None)
+    with pytest.raises(Malformed, match="is not an action of Pig"):
+        table.act(0, pig.PigLeft(0))
     table.play_out({0: "casual", 1: second})
     assert asked == {1}
     assert len(set(verify(table.export(), games=[pig.EDITION]).match.players) - {None}) == 2
