@@ -1,5 +1,6 @@
 """Public: a client for a Podium server. The modules inside this package are private."""
 
+from podium.client.areas.apps import Authorization
 from podium.client.client import Client
 from podium.client.errors import BadReply, ClientError, Forged, Refused, Unreachable
 from podium.domain.championships.views import ChampionshipView
@@ -7,6 +8,7 @@ from podium.domain.matches.seats import BotSeat, HistoricalSeat, InviteSeat, MyS
 from podium.domain.replies.matches import EntryView, MatchSummary, MatchView, Update
 
 __all__ = [
+    "Authorization",
     "BadReply",
     "BotSeat",
     "ChampionshipView",

@@ -77,6 +77,7 @@ PROMISED = {
         **dict.fromkeys(["BadReply", "ClientError", "Forged", "Refused", "Unreachable"]),
         **dict.fromkeys(["ChampionshipView", "EntryView", "MatchSummary", "MatchView", "Update"]),
         "BotSeat": "level=",
+        "Authorization": "url app redirect_uri state verifier",
         "Client": "url token= * patience= log_key= games=",
         "Client.play": "self match bot",
         "Client.play_all": "self bot accept=",

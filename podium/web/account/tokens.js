@@ -32,7 +32,7 @@ function row(token, redraw) {
       // Another tab, or an attempt whose reply was lost, has done it already.
       if (!(error instanceof Problem && error.status === 404)) throw error;
     });
-    toast("Signed out.");
+    toast(`“${label}” is signed out.`);
     await redraw();
   });
   signOut.ariaLabel = `Sign out ${label}`;

@@ -23,10 +23,9 @@ const SETTLE_MS = 800;
 /** The name is the app's own choice, but it cannot choose who receives the answer. @param {string} uri */
 function recipient(uri) {
   const { protocol, host } = new URL(uri);
-  if (protocol === "https:") return host;
-  return protocol === "http:"
-    ? `a program on this device (${host})`
-    : `an app on this device (${protocol.slice(0, -1)})`;
+  if (protocol === "https:") return ["at ", h("strong", host)];
+  const program = protocol === "http:" ? host : protocol.slice(0, -1);
+  return ["a program on this device, at ", h("strong", program)];
 }
 
 /**
@@ -72,12 +71,12 @@ export async function authorizePage({ query, signal }) {
   const allow = async () => location.replace((await post("/v1/consent", asked)).redirect_to);
   const deny = button("", "Deny", () => location.replace(question.if_denied));
   const body = h(
-    "div.narrow",
+    "div.narrow.consent",
     heading("Let this app act for you?"),
     h(
       "section.panel",
       h("h2", "“", h("bdi", question.name), "”"),
-      h("p.address", "at ", h("strong", recipient(question.redirect_uri))),
+      h("p.address", recipient(question.redirect_uri)),
       h(
         "p.hint",
         "The player ",
