@@ -13,13 +13,13 @@ const chartRow = ({ rank, player, name, points, wins, matches, rating, provision
   h(
     player === me()?.id ? "tr.mine" : "tr",
     h("td", medal(rank)),
-    h(
-      "th",
-      { scope: "row" },
-      playerLink(player, name),
-      provisional && h("span.tag", "provisional"),
-    ),
-    [points, rating, wins, matches].map((figure) => h("td", figure)),
+    h("th", { scope: "row" }, playerLink(player, name)),
+    [
+      points,
+      provisional ? h("abbr", { title: "Provisional" }, `${rating}?`) : rating,
+      wins,
+      matches,
+    ].map((figure) => h("td", figure)),
   );
 
 /** @type {View} */
@@ -75,7 +75,7 @@ export async function chartsPage({ parts: [id], query }) {
     ),
     h(
       "p.hint",
-      "A row is provisional until its player has met five different rivals. ",
+      "A rating with a question mark is provisional, until its player has met five different rivals. ",
       "Beating someone who made fewer than three decisions earns nothing.",
     ),
   ];
