@@ -40,6 +40,7 @@ from podium.api.routes import (
     statistics,
     streams,
     web,
+    webhooks,
 )
 from podium.api.sse import EVENT_STREAM
 from podium.domain.registry import Registry
@@ -70,6 +71,7 @@ ROUTERS = (
     statistics.router,
     streams.router,
     web.router,
+    webhooks.router,
 )
 
 

@@ -27,6 +27,7 @@ MALFORMED = ErrorCodes(
         "malformed": "a field or parameter is unknown, of the wrong type, or out of range",
         "unknown_game": "this server has no such game",
         "unknown_content": "the game has no such track, card set or driver",
+        "address_not_allowed": "this server does not call a webhook at that address",
         "unknown_player": "the player that you invite or filter by does not exist",
     },
     unlisted={
@@ -130,6 +131,7 @@ TOO_MANY = ErrorCodes(
         "too_many_blocks": "you have blocked too many players",
         "too_many_streams": "you have too many open streams",
         "too_many_apps": "you have registered too many apps",
+        "too_many_webhooks": "you have too many webhooks",
         "too_many_tokens": "you have too many tokens",
     },
 )

@@ -70,6 +70,11 @@ from podium.services.storage.follower import Follower
 from podium.services.storage.idempotency import forget_old_keys
 from podium.services.storage.installation import installation_id
 from podium.services.storage.ledger import Ledger
+from podium.services.turns import Turns
+from podium.services.webhooks.announcer import Announcer
+from podium.services.webhooks.networks import Networks
+from podium.services.webhooks.sender import Sender
+from podium.services.webhooks.webhooks import Webhooks
 from podium.system.installed import installed_games
 
 _TIDY_SECONDS = 600
@@ -127,6 +132,8 @@ class Node:
     presence: Presence
     news: News
     event_feed: EventFeed
+    turns: Turns
+    webhooks: Webhooks
 
     public_log: PublicLog
     records_log: PublicLog
@@ -187,6 +194,9 @@ def build_node(
     feeds = Feeds(database, ledger, bus, store, reader, names, uptime)
     championship_news = ChampionshipNews(database, championship_writer, players)
     inboxes = Inboxes(database, ledger, bus, follower, store, reader, championship_news)
+    networks = Networks.parse(settings.webhook_networks)
+    sender = Sender(database, networks)
+    announcer = Announcer(database, follower, store, uptime, sender.wake)
 
     # The keys are stored in the subjects of due work, so none may be renamed.
     kinds_of_work = {
@@ -194,6 +204,7 @@ def build_node(
         "queue": WorkKind(matchmaker.work),
         "championship": WorkKind(engine.work),
         "erasure": WorkKind(withdrawal.follow_up),
+        "turns": WorkKind(announcer.announce_turns),
     }
     due_work = DueWork(database, kinds_of_work)
     pace = Pace(max_unanswered=(settings.max_requests_in_flight + 1) // 2)
@@ -262,6 +273,8 @@ def build_node(
         presence=Presence(database),
         news=News(inboxes, Results(database, follower, reader)),
         event_feed=event_feed,
+        turns=Turns(database, follower, store, uptime, waiting_seconds),
+        webhooks=Webhooks(database, networks, announcer, sender),
         public_log=public_log,
         records_log=records_log,
         rulings=rulings,
@@ -288,6 +301,9 @@ def background_loops(node: Node) -> dict[str, Loop]:
         "inboxes": node.news.inboxes.run,
         "results": node.news.results.run,
         "event feed": node.event_feed.run,
+        "webhooks": node.webhooks.announcer.run,
+        "webhook messages": node.webhooks.sender.run,
+        "old webhook messages": node.webhooks.sender.tidy,
         "rate windows": node.limits.run,
         "whole budgets": node.budgets.run,
         "password tries": node.sign_in.run,

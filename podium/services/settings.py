@@ -14,6 +14,7 @@ import msgspec.inspect
 
 from podium.domain.mismatches import describe
 from podium.domain.refusals import Malformed
+from podium.services.webhooks.networks import Networks
 
 Positive = Annotated[int, msgspec.Meta(ge=1, le=10**9)]
 
@@ -40,6 +41,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     max_open_streams: Positive = 50
     max_open_matches: Positive = 100
     trusted_proxies: str = ""
+    webhook_networks: str = "public"
     log_signing: Literal["on", "off"] = "on"
 
     @property
@@ -75,6 +77,7 @@ def settings_from_environment(environment: Mapping[str, str] = os.environ) -> Se
             if field := _FIELDS.get(name):
                 given[field.name] = _value(name, text, field.type)
     _check_proxies(given.get("trusted_proxies", ""))
+    Networks.parse(given.get("webhook_networks", ""))
     return Settings(**given)
 
 

@@ -42,7 +42,7 @@ class Row:
     query: object = field(default_factory=dict)
     about: str = "running"
     path: str | None = None
-    # These are scopes that the request passes on, and so needs as well.
+    # These scopes are needed as well, to pass them on or to reach what another token has made.
     also: list = field(default_factory=list)
     ignores_tokens: bool = False
 
@@ -64,6 +64,7 @@ def needs(scope, other, body=None, **request):
     return Row(scope, NO_TOKEN, other, body, **request)
 
 
+NOWHERE = {"url": "https://receiver.invalid/"}
 ROLL = {"action": {"type": "pig.roll"}}
 TABLE = {
     "GET /healthz": public(),
@@ -102,6 +103,12 @@ TABLE = {
     "POST /oauth/token": anonymous((400, "invalid_request")),
     "POST /oauth/revoke": anonymous((400, "invalid_request")),
     "GET /v1/me/stream": needs("read", 200),
+    "GET /v1/me/turns": needs("read", 200),
+    "GET /v1/me/webhooks": needs("read", 200),
+    "POST /v1/me/webhooks": needs("read", 201, NOWHERE),
+    "DELETE /v1/me/webhooks/{webhook_id}": needs("read", NOT_FOUND, also=["account"]),
+    "POST /v1/me/webhooks/{webhook_id}/test": needs("read", NOT_FOUND, also=["account"]),
+    "GET /v1/me/webhooks/{webhook_id}/attempts": needs("read", NOT_FOUND, also=["account"]),
     "POST /v1/tickets": needs("read", 201),
     "POST /v1/matches": needs("play", 201, {"game": "pig", "seats": [ME, OPEN]}),
     "GET /v1/matches": public(),
@@ -199,6 +206,10 @@ class Scene:
     @cached_property
     def other_id(self):
         return self.owner.register(unique()).id
+
+    @cached_property
+    def webhook_id(self):
+        return ok(self.owner.post("/v1/me/webhooks", json=NOWHERE), 201)["id"]
 
     @cached_property
     def digest(self):

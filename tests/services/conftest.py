@@ -7,7 +7,7 @@ from podium.services.settings import Settings
 @pytest.fixture
 def settings(service):
     urls = {"database_url": service.database_url, "redis_url": service.redis_url}
-    return Settings(**urls, data_dir=str(service.folder))
+    return Settings(**urls, data_dir=str(service.folder), webhook_networks="none")
 
 
 @pytest.fixture

@@ -27,6 +27,8 @@ def environment(**settings):
     kept = ("PODIUM_CACHE_DIR", "PODIUM_LOCAL_SERVERS", "PODIUM_CONDA_CHANNEL", PAUSES)
     env = {k: v for k, v in os.environ.items() if not k.startswith("PODIUM_") or k in kept}
     env["PYTHONPATH"] = str(ROOT)
+    # Some tests make up URLs at random, and no node may call one.
+    env["PODIUM_WEBHOOK_NETWORKS"] = "none"
     return env | {f"PODIUM_{name.upper()}": str(value) for name, value in settings.items()}
 
 

@@ -46,6 +46,7 @@ PARAMETERS = {
     "entry_id": "A queue entry's `id`.",
     "token_id": "A token's `id`, not the token itself.",
     "app_id": "An app's `id`.",
+    "webhook_id": "A webhook's `id`.",
     "digest": "From a game's or a match's `content`.",
     "game": "A game's `id`, from `GET /v1/games`.",
     "player": "A player's `id`.",

@@ -1,6 +1,6 @@
 """The entries table: group commit, and reading entries back by stream or by position."""
 
-from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Mapping, Sequence
 from contextlib import asynccontextmanager
 from datetime import datetime
 from typing import Any, TypeAlias
@@ -241,6 +241,17 @@ async def entries_between(
         after,
         _NO_LIMIT if until is None else until,
         limit,
+    )
+    return [Stored(Sealed(row[0], row[1], row[2], row[3]), row[4]) for row in rows]
+
+
+async def entries_at(source: Source, places: Collection[tuple[str, int]]) -> list[Stored]:
+    """The entries with these streams and seqs, without their secret seeds."""
+    rows = await source.fetch(
+        "select stream, seq, convert_to(body, 'UTF8'), encode(hash, 'hex'), position"
+        " from unnest($1::text[], $2::integer[]) wanted (stream, seq)"
+        " join entries using (stream, seq)",
+        *_columns(list(places), 2),
     )
     return [Stored(Sealed(row[0], row[1], row[2], row[3]), row[4]) for row in rows]
 

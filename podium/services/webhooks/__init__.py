@@ -1,0 +1,1 @@
+"""Webhooks: what players are told of, and how it reaches them."""
