@@ -12,15 +12,13 @@ from typing import get_args
 import click
 import msgspec
 
-from podium.client.files import read_json
+from podium.cli._track_files import read_outline
 from podium.domain.games.cfr.circuits.compiler import Compiled, Direction, Plan, compile_circuit
 from podium.domain.games.cfr.circuits.drawing import draw_svg
 from podium.domain.games.cfr.circuits.geojson import Position
 from podium.domain.games.cfr.track_document import MAX_LANES, CfrTrack
 from podium.domain.matches.seats import Id
 from podium.domain.refusals import Malformed
-
-MAX_GEOJSON_BYTES = 16 * 1024 * 1024
 
 _FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
 
@@ -64,7 +62,7 @@ def command() -> None:
 
 
 @command.command()
-@click.argument("outline", metavar="FILE.geojson", type=_FILE)
+@click.argument("outline", metavar="FILE", type=_FILE)
 @click.option("--out", required=True, type=_FILE, metavar="TRACK.json", help="The track to write.")
 @click.option("--svg", type=_FILE, metavar="TRACK.svg", help="Also draw the track.")
 @click.option("--id", "track_id", type=_track_id, metavar="ID", help="Default: the name of --out.")
@@ -108,9 +106,9 @@ def build(
     lanes: int,
     corner_names: list[str] | None,
 ) -> None:
-    """Compile a circuit's centre line into a playable track."""
+    """Compile a circuit's centre line, in GeoJSON, GPX or KML, into a playable track."""
     _check_are_different([outline, out, svg] if svg else [outline, out])
-    geojson = read_json(outline, MAX_GEOJSON_BYTES)
+    geojson = read_outline(outline)
     plan = Plan(
         id=track_id or _id_from(out),
         name=name,

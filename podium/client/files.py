@@ -21,6 +21,7 @@ _ZIP_MAGIC = b"PK\x03\x04"
 _NOT_PUNCTUATION = bytes(set(range(256)) - set(b'"[]{},:'))
 _ONE_KIND_OF_BRACKET = bytes.maketrans(b"{}", b"[]")
 _BYTE = re.compile(r"\(byte (\d+)\)")
+_NOT_A_NUMBER = re.compile(rb"NaN|-?Infinity")
 _STRING = re.compile(r'"[^"]*"')
 
 
@@ -42,12 +43,16 @@ def within_limit(data: bytes, max_bytes: int) -> bytes:
     return data
 
 
-def parse_json(data: bytes, max_bytes: int) -> Any:
+def unpacked(data: bytes, max_bytes: int) -> bytes:
     if within_limit(data, max_bytes).startswith(_GZIP_MAGIC):
         data = _gunzip(data, max_bytes)
     if data.startswith(_ZIP_MAGIC):
         raise Malformed("The file is a zip archive: unpack it first.")
-    data = as_utf8(data)
+    return data
+
+
+def parse_json(data: bytes, max_bytes: int) -> Any:
+    data = as_utf8(unpacked(data, max_bytes))
     if not data or data.isspace():
         raise Malformed("The file is empty.")
     punctuation = _punctuation(data)
@@ -62,6 +67,8 @@ def parse_json(data: bytes, max_bytes: int) -> Any:
         why = _BYTE.sub(lambda found: _line_and_column(data[: int(found[1])]), str(error))
         bulk = "trailing" in why and data.startswith(b'{"format":"podium-match')
         hint = " Give a bulk export to `podium verify --each`." if bulk else ""
+        if (at := _BYTE.search(str(error))) and (word := _NOT_A_NUMBER.match(data, int(at[1]))):
+            hint = f" JSON has no {word[0].decode()}: write a number or null there."
         raise Malformed(f"The file is not JSON: {why}.{hint}") from error
     # Parsers disagree on which of two equal keys counts. Ours drops one, and with it a string.
     if _without_escapes(msgspec.json.encode(document)).count(b'"') != punctuation.count(b'"'):
@@ -86,14 +93,14 @@ def as_utf8(data: bytes) -> bytes:
 def _gunzip(data: bytes, max_bytes: int) -> bytes:
     stream = zlib.decompressobj(wbits=zlib.MAX_WBITS | 16)
     try:
-        unpacked = within_limit(stream.decompress(data, max_bytes + 1), max_bytes)
+        inside = within_limit(stream.decompress(data, max_bytes + 1), max_bytes)
     except zlib.error as error:
         raise Malformed("The gzip file is damaged.") from error
     if not stream.eof:
         raise Malformed("The gzip file is truncated.")
     if stream.unused_data.strip(b"\0"):
         raise Malformed("The gzip file has more after its first part: unpack it first.")
-    return unpacked
+    return inside
 
 
 def _punctuation(data: bytes) -> bytes:

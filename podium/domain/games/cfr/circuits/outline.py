@@ -1,21 +1,19 @@
 """Joins a file's lines into one lap, and lays it flat in metres."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import combinations, groupby
 
 from geographiclib.constants import Constants
 
 from podium.domain.games.cfr.circuits.geojson import Line, NotACircuit, Position
+from podium.domain.games.cfr.circuits.joining import JOIN_METRES, Chain, Place, join, length_of
 from podium.domain.games.cfr.circuits.loop import Loop
 
 MIN_LAP_METRES = 1_200
 MAX_LAP_METRES = 25_000
-JOIN_METRES = 50
-
-# A place is measured in metres from the centre of the Earth.
-_Place = tuple[float, float, float]
+_MOST_LINES_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -35,39 +33,79 @@ class Outline:
         return along, max(off, math.dist(place, _place(self.origin)) - self.loop.length)
 
 
-@dataclass
-class _Chain:
-    places: list[_Place]
-    first_line: int
-
-    @property
-    def length(self) -> float:
-        return sum(math.dist(a, b) for a, b in pairwise(self.places))
-
-    @property
-    def gap(self) -> float:
-        return math.dist(self.places[0], self.places[-1])
-
-
 def trace_outline(lines: Sequence[Line]) -> Outline:
-    """The lap that the lines make. Short lines beside it, such as a pit lane, are left out."""
-    lap, *others = sorted(_chains(lines), key=lambda chain: -chain.length)
-    _check_is_the_only_lap(lap, others)
-    _check_size(lap)
+    """The lap that the lines make. Pit lanes and short lines beside it are left out."""
+    by_number = {line.number: line for line in lines}
+    places = {
+        line.number: tuple(place for place, _ in groupby(map(_place, line.positions)))
+        for line in lines
+    }
     notes = []
-    if others:
-        notes.append(f"Left out {len(others)} shorter line(s) that are not part of the lap.")
+    pit_lanes = [line for line in lines if line.is_pit_lane]
+    in_pits = sum(length_of(places[line.number]) for line in pit_lanes)
+    # A label on most of the file, such as "Monza without pit lane", is the circuit's own.
+    if 0 < in_pits < sum(map(length_of, places.values())) / 2:
+        notes.append(f"Left out the pit lane: {_listed(pit_lanes)}.")
+        places = {n: line for n, line in places.items() if not by_number[n].is_pit_lane}
+    # Maps list a road once for each layout that uses it. Its first copy is kept.
+    distinct = {min(line, line[::-1]): number for number, line in reversed(places.items())}
+    chains = join({number: places[number] for number in distinct.values()})
+    _check_does_not_fork(chains, by_number)
+    lap, *others = sorted(chains, key=lambda chain: -chain.length)
+    _check_is_the_only_lap(lap, others, by_number)
+    _check_size(lap)
+    if left_out := [by_number[number] for chain in others for number in chain.lines]:
+        notes.append(
+            f"Left out {len(left_out)} shorter line(s) that are not part of the lap: "
+            f"{_listed(left_out)}."
+        )
     if lap.gap > JOIN_METRES:
         notes.append(f"Closed the lap with a straight of {lap.gap:,.0f} m.")
-    first = lines[lap.first_line]
+    first = by_number[min(lap.lines)]
     origin = first.positions[0]
     return Outline(Loop(_flatten(lap.places, origin)), origin, first.name, tuple(notes))
 
 
-def _check_is_the_only_lap(lap: _Chain, others: Sequence[_Chain]) -> None:
+def _listed(lines: Sequence[Line]) -> str:
+    named = sorted(lines, key=lambda line: line.number)[:_MOST_LINES_NAMED]
+    more = len(lines) - len(named)
+    return ", ".join(map(str, named)) + (f" and {more} more" if more else "")
+
+
+def _position_of(place: Place, chain: Chain, lines: Mapping[int, Line]) -> str:
+    """The longitude and latitude of one of a chain's two ends."""
+    ends = (lines[chain.lines[i]].positions[j] for i in (0, -1) for j in (0, -1))
+    longitude, latitude = next(end for end in ends if _place(end) == place)
+    return f"{longitude},{latitude}"
+
+
+def _check_does_not_fork(chains: Sequence[Chain], lines: Mapping[int, Line]) -> None:
+    """Forks among roads too short to rival a closed lap, such as a paddock's, do not matter."""
+    branches = sorted((chain for chain in chains if chain.forks), key=lambda chain: chain.length)
+    closed = [chain.length for chain in chains if not chain.forks and chain.gap <= JOIN_METRES]
+    if sum(chain.length for chain in branches) <= max(closed, default=0) / 2:
+        return
+    # The choice is between the shortest two ways from one fork to another, if there are such.
+    alternatives = (pair for pair in combinations(branches, 2) if pair[0].forks == pair[1].forks)
+    fork = min(branches[0].forks)
+    ways = next(alternatives, None) or [chain for chain in branches if fork in chain.forks]
+    described = (
+        f"{_listed([lines[number] for number in way.lines])} for {way.length:,.0f} m"
+        for way in ways[:_MOST_LINES_NAMED]
+    )
+    fork = min(frozenset.intersection(*(way.forks for way in ways)))
+    raise NotACircuit(
+        f"The lap forks at {_position_of(fork, ways[0], lines)}: it can follow "
+        f"{', or '.join(described)}. Remove the branch, or name it Pit Lane."
+    )
+
+
+def _check_is_the_only_lap(lap: Chain, others: Sequence[Chain], lines: Mapping[int, Line]) -> None:
     if others and lap.gap > JOIN_METRES:
+        start, end = (_position_of(lap.places[tip], lap, lines) for tip in (0, -1))
         raise NotACircuit(
             f"The lines do not join into a lap: they make {len(others) + 1} separate pieces. "
+            f"The longest runs from {start} to {end}. "
             f"Each line must end within {JOIN_METRES} m of the next."
         )
     half = lap.length / 2
@@ -78,7 +116,7 @@ def _check_is_the_only_lap(lap: _Chain, others: Sequence[_Chain]) -> None:
         )
 
 
-def _check_size(lap: _Chain) -> None:
+def _check_size(lap: Chain) -> None:
     if lap.gap > lap.length / 2:
         raise NotACircuit(
             f"The line does not come back to its start: it is {lap.length:,.0f} m long "
@@ -92,58 +130,7 @@ def _check_size(lap: _Chain) -> None:
         )
 
 
-def _chains(lines: Sequence[Line]) -> list[_Chain]:
-    """Lines are joined end to end, in any order and either way round. The earliest sets the way."""
-    loose = {
-        index: [place for place, _ in groupby(map(_place, line.positions))]
-        for index, line in enumerate(lines)
-    }
-    rings = [index for index, places in loose.items() if places[0] == places[-1]]
-    chains = [_Chain(loose.pop(index), index) for index in rings]
-    while loose:
-        index = min(loose)
-        chain = _Chain(loose.pop(index), index)
-        for _ in ("forwards", "backwards"):
-            _extend(chain, loose)
-            chain.places.reverse()
-        chains.append(chain)
-    return chains
-
-
-def _extend(chain: _Chain, loose: dict[int, list[_Place]]) -> None:
-    """The chain adds the line that ends nearest, until none is near or its start is nearest."""
-    while loose:
-        before, end = chain.places[-2:]
-        tips = [(index, tip, way) for index in loose for tip, way in ((0, 1), (-1, -1))]
-        if chain.gap <= JOIN_METRES and chain.length > 2 * JOIN_METRES:
-            tips.append((chain.first_line, 0, 1))
-        ways_on = sorted(
-            (math.dist(end, places[tip]), _turn(before, end, places[tip + way]), index, way)
-            for index, tip, way in tips
-            for places in [loose.get(index, chain.places)]
-        )
-        gap, _, index, way = ways_on[0]
-        if gap > JOIN_METRES:
-            return
-        # Three ways on are a crossing, where the lap goes straight over. Two are a choice.
-        tied = sorted(index + 1 for other_gap, _, index, _ in ways_on if other_gap == gap)
-        if len(tied) == 2:
-            raise NotACircuit(
-                f"The lap forks where lines {tied[0]} and {tied[1]} meet. "
-                "Remove the pit lane or other branch."
-            )
-        if index == chain.first_line:
-            return
-        chain.places += loose.pop(index)[::way][0 if gap else 1 :]
-
-
-def _turn(before: _Place, at: _Place, after: _Place) -> float:
-    """The result grows with the angle at `at`, from -1 for straight on to 1 for straight back."""
-    dot = sum((b - a) * (c - b) for a, b, c in zip(before, at, after, strict=True))
-    return -dot / (math.dist(before, at) * math.dist(at, after) or 1)
-
-
-def _place(position: Position) -> _Place:
+def _place(position: Position) -> Place:
     longitude, latitude = map(math.radians, position)
     squash = (1 - Constants.WGS84_f) ** 2
     radius = Constants.WGS84_a / math.sqrt(1 - (1 - squash) * math.sin(latitude) ** 2)
@@ -155,7 +142,7 @@ def _place(position: Position) -> _Place:
     )
 
 
-def _flatten(places: Sequence[_Place], origin: Position) -> list[complex]:
+def _flatten(places: Sequence[Place], origin: Position) -> list[complex]:
     """Places are projected on the plane that touches the Earth at `origin`: x east, y south."""
     longitude, latitude = map(math.radians, origin)
     x0, y0, z0 = _place(origin)

@@ -107,7 +107,7 @@ REFUSED = [
     (geometry("LineString", [[9, 45], [True, 45]]), "not a pair"),
     (geometry("LineString", [[9, 45], [9]]), "not a pair"),
     (geometry("LineString", [[1033000, 5720000]]), "WGS 84"),
-    (geometry("LineString", [[math.nan, 45]]), "WGS 84"),
+    (geometry("LineString", [[math.nan, 45]]), "has NaN"),
     (geometry("LineString", [[10**400, 45]]), "WGS 84"),
     (collection(), "no line"),
     (geometry("MultiPoint", RING), "no line"),
@@ -123,8 +123,8 @@ REFUSED = [
     (geometry("MultiLineString", [RING[1:14], RING[14:27]]), "2 separate pieces"),
     (geometry("LineString", [[9, 45]] * (MAX_POINTS + 1)), "more than 100,000 points"),
     (geometry("MultiLineString", [RING[:2]] * (MAX_LINES + 1)), "more than 500 lines"),
-    (geometry("MultiLineString", [RING[:-1], PIT_LANE, RING[-2:]]), "forks where lines 2 and 3"),
-    (geometry("MultiLineString", [PIT_LANE, RING[:-1], RING[-2:]]), "forks where lines 2 and 3"),
+    (geometry("MultiLineString", [RING[:-1], PIT_LANE, RING[-2:]]), "line 3 for 450 m, or line 2 "),
+    (geometry("MultiLineString", [PIT_LANE, RING[:-1], RING[-2:]]), "line 3 for 450 m, or line 1 "),
     (nested(9), "more than 8 deep"),
 ]
 

@@ -1,0 +1,33 @@
+"""Reads the files that tracks are made from, telling each one's format by what it holds."""
+
+from pathlib import Path
+
+from podium.client.files import as_utf8, parse_json, read_bytes, unpacked
+from podium.domain.games.cfr.circuits.geojson import unread_format
+from podium.domain.games.cfr.circuits.xml_lines import geojson_from_xml
+
+MAX_FILE_BYTES = 16 * 1024 * 1024
+
+_OTHER_FORMATS = {
+    ".csv": "CSV",
+    ".tsv": "CSV",
+    ".fit": "FIT",
+    ".gpkg": "a GeoPackage",
+    ".pbf": "OpenStreetMap PBF",
+    ".shp": "a shapefile",
+    ".wkt": "WKT",
+}
+
+
+def read_outline(path: Path) -> object:
+    """The file as GeoJSON."""
+    saved = unpacked(read_bytes(path, MAX_FILE_BYTES), MAX_FILE_BYTES)
+    if not saved.lstrip().startswith((b"<", b"{")) and path.suffix.lower() in _OTHER_FORMATS:
+        raise unread_format(_OTHER_FORMATS[path.suffix.lower()])
+    text = as_utf8(saved).lstrip()
+    if text.startswith(b"<"):
+        # An editor that saves with a BOM leaves the declared encoding as it was, and so wrong.
+        return geojson_from_xml(text if saved.endswith(text) else text.decode())
+    if text and not text.startswith((b"{", b"[")):
+        raise unread_format("not JSON or XML")
+    return parse_json(saved, MAX_FILE_BYTES)
