@@ -138,6 +138,17 @@ def test_a_signature_gains_only_optional_parameters(module, name, promised):
     assert [word for word in words[len(kept) :] if not word.endswith(("=", "*"))] == []
 
 
+def test_the_manual_lists_each_method_of_the_clients_areas():
+    manual = (ROOT / "docs/python-client.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| `(\w+)` \| (.*)", manual.split("| area |")[1].split("\n\n")[0], re.M)
+    listed = {area: set(re.findall(r"`(\w+)`", methods)) for area, methods in rows}
+    with client.Client("http://127.0.0.1:8000") as made:
+        areas = {name: area for name, area in vars(made).items() if name[0] != "_"}
+    assert listed == {
+        name: {method for method in dir(area) if method[0] != "_"} for name, area in areas.items()
+    }
+
+
 def test_a_game_needs_no_new_method():
     methods = {f"Game.{name}" for name in vars(games.Game) if not name.startswith("_")}
     assert methods <= PROMISED[games].keys()
