@@ -93,6 +93,7 @@ NOT_NOW = ErrorCodes(
         "export_too_large": "export the championship's matches one by one",
         "unreadable": "this server cannot judge the export",
         "name_taken": "that name is reserved, or is or looks like another player's",
+        "webhook_exists": "the app has its one webhook already",
         "account_changed": "the password or the token changed during the request",
     },
     unlisted={

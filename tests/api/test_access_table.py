@@ -103,12 +103,12 @@ TABLE = {
     "POST /oauth/token": anonymous((400, "invalid_request")),
     "POST /oauth/revoke": anonymous((400, "invalid_request")),
     "GET /v1/me/stream": needs("read", 200),
-    "GET /v1/me/turns": needs("read", 200),
-    "GET /v1/me/webhooks": needs("read", 200),
-    "POST /v1/me/webhooks": needs("read", 201, NOWHERE),
-    "DELETE /v1/me/webhooks/{webhook_id}": needs("read", NOT_FOUND, also=["account"]),
-    "POST /v1/me/webhooks/{webhook_id}/test": needs("read", NOT_FOUND, also=["account"]),
-    "GET /v1/me/webhooks/{webhook_id}/attempts": needs("read", NOT_FOUND, also=["account"]),
+    "GET /v1/me/turns": needs("notify", 200),
+    "GET /v1/me/webhooks": needs("notify", 200),
+    "POST /v1/me/webhooks": needs("notify", 201, NOWHERE),
+    "DELETE /v1/me/webhooks/{webhook_id}": needs("notify", NOT_FOUND, also=["account"]),
+    "POST /v1/me/webhooks/{webhook_id}/test": needs("notify", NOT_FOUND, also=["account"]),
+    "GET /v1/me/webhooks/{webhook_id}/attempts": needs("notify", NOT_FOUND, also=["account"]),
     "POST /v1/tickets": needs("read", 201),
     "POST /v1/matches": needs("play", 201, {"game": "pig", "seats": [ME, OPEN]}),
     "GET /v1/matches": public(),
@@ -291,7 +291,8 @@ def test_who_gets_in(node, route, row):
     if row.scope is None:
         assert scene.answer(with_scopes(owner, "collect"), route, row) == row.stranger
     else:
-        every_other_scope = with_scopes(owner, *set(SCOPES) - {row.scope})
+        enough = {row.scope, "read"} if row.scope == "notify" else {row.scope}
+        every_other_scope = with_scopes(owner, *set(SCOPES) - enough)
         assert scene.answer(every_other_scope, route, row) == TOO_SMALL
         assert scene.answer(with_scopes(owner, row.scope, *row.also), route, row) in (200, 201, 204)
 

@@ -23,14 +23,19 @@ from podium.services.turns import Turns
 from podium.services.webhooks.webhooks import ALL_EVENTS, Webhooks
 
 WEBHOOK = "/v1/me/webhooks/{webhook_id:str}"
-MAY_BE_TOLD = Needs("read")
+MAY_BE_TOLD = Needs("notify", even_if_banned=True)
 
 
 class NewWebhook(Record, frozen=True):
-    """`url` gets a signed POST for each of `events` that concerns you."""
+    """`url` gets a signed POST for each of `events` that concerns you.
+
+    With the id of an `app` of yours, it is told instead for every player who has allowed that app
+    `notify` or `read`. That needs the scope `account`.
+    """
 
     url: Annotated[str, Meta(max_length=2000)]
     events: Annotated[tuple[WebhookEvent, ...], Meta(min_length=1, max_length=16)] = ALL_EVENTS
+    app: Annotated[str, Meta(max_length=64)] | None = None
 
 
 @get("/v1/me/turns", guards=[MAY_BE_TOLD])
@@ -39,18 +44,18 @@ async def list_turns(request: ApiRequest, turns: Part[Turns]) -> Page[WaitingTur
     return Page(await turns.of_player(request.player))
 
 
-@post("/v1/me/webhooks", guards=[MAY_BE_TOLD])
+@post("/v1/me/webhooks", guards=[MAY_BE_TOLD], also=[404, 409])
 async def create_webhook(
     request: ApiRequest, data: JSONBody[NewWebhook], webhooks: Part[Webhooks]
 ) -> IssuedWebhook:
     """Have an address told of your turns, challenges, results and championships.
 
     Each body is a `WebhookMessage`, signed as Standard Webhooks says with the `secret`, which is
-    shown this once. The webhook ends when this token is revoked.
+    shown this once. The webhook ends when this token is revoked, unless it is an app's.
     """
     own_token = bearer_token(request.headers["authorization"])
     return await webhooks.create(
-        request.caller, own_token, data.url, data.events, request.idempotency_key
+        request.caller, own_token, data.url, data.events, data.app, request.idempotency_key
     )
 
 

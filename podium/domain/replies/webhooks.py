@@ -14,12 +14,16 @@ MessageType = Literal["turn", "challenge", "result", "championship", "test"]
 
 
 class Webhook(Record, frozen=True):
-    """An address that is told of `events`, for as long as the token that made it is good."""
+    """An address that is told of `events`, for as long as the token that made it is good.
+
+    One with an `app` is told for every player who has allowed that app, and lasts as it does.
+    """
 
     id: str
     url: str
     events: list[WebhookEvent]
     created_at: datetime
+    app: str | None
 
 
 class IssuedWebhook(Webhook, frozen=True):

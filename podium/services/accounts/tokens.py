@@ -27,6 +27,11 @@ REVOKED = "revoked"
 # A use is worth storing only if the stored one is this old. Uses are stored together, later.
 _STALE_USE = timedelta(minutes=4)
 _TIDY_SECONDS = 10
+# This selects each app with each player whose news it may hear, once for each token.
+NOTIFIED_APPS = (
+    "select app, player from tokens where app is not null and scopes && '{notify,read}'"
+    " and expires_at > now()"
+)
 _FACTS = "id, label, scopes, created_at, expires_at"
 
 

@@ -9,23 +9,29 @@ import msgspec
 from podium.domain.replies.webhooks import MessageType, Webhook, WebhookAttempt, WebhookEvent
 from podium.projections.projection import Connection
 from podium.services.accounts.bans import is_banned
-from podium.services.accounts.tokens import Caller
+from podium.services.accounts.tokens import NOTIFIED_APPS, Caller
 from podium.services.clock import new_id
 from podium.services.storage.ledger import LAST_POSITION, Source
 
 KEPT_ATTEMPTS = 20
 
-# Each webhook, with each player whose news it may be told.
-_AUDIENCE = "select id as webhook, player from webhooks"
+# Each webhook, with each player whose news it may be told. A pair can come up more than once.
+_AUDIENCE = (
+    "select id as webhook, player from webhooks where app is null union all"
+    f" select id, allowed.player from webhooks join ({NOTIFIED_APPS}) allowed using (app)"
+)
 # This is asked when a message is made and again when it is sent, so a ban stops both.
 _TOLD = (
     f"select a.webhook, a.player from ({_AUDIENCE}) a join webhooks hook on hook.id = a.webhook"
     f" where not {is_banned('a.player')} and not {is_banned('hook.player')}"
 )
-_DUE = (
-    "select id from webhook_messages m where webhook = w.id and due_at <= now()"
-    f" and exists (select from ({_TOLD}) t where (t.webhook, t.player) = (m.webhook, m.player))"
+# A test is about the webhook's owner, who may never have allowed their own app.
+_WANTED = (
+    "(m.type = 'test' or exists"
+    f" (select from ({_TOLD}) t where (t.webhook, t.player) = (m.webhook, m.player)))"
 )
+_DUE = f"select id from webhook_messages m where webhook = w.id and due_at <= now() and {_WANTED}"
+_SHOWN = "id, url, events, created_at, app"
 # A URL can be a secret, so only a token with the scope `account` sees those of other tokens.
 _MINE = "player = $1 and (token = $2 or $3)"
 
@@ -60,17 +66,23 @@ def _mine(caller: Caller) -> tuple[str, str, bool]:
 
 
 async def add(
-    connection: Connection, caller: Caller, url: str, events: Sequence[WebhookEvent], secret: str
+    connection: Connection,
+    caller: Caller,
+    url: str,
+    events: Sequence[WebhookEvent],
+    secret: str,
+    app: str | None,
 ) -> Webhook:
     [row] = await connection.fetch(
-        "insert into webhooks (id, player, token, url, events, secret, since)"
-        f" values ($1, $2, $3, $4, $5, $6, {LAST_POSITION}) returning id, url, events, created_at",
+        "insert into webhooks (id, player, token, url, events, secret, app, since)"
+        f" values ($1, $2, $3, $4, $5, $6, $7, {LAST_POSITION}) returning {_SHOWN}",
         new_id(),
         caller.player,
-        caller.token_id,
+        None if app else caller.token_id,
         url,
         events,
         secret,
+        app,
     )
     return Webhook(*row)
 
@@ -79,8 +91,12 @@ async def count_of(connection: Connection, player: str) -> int:
     return int(await connection.fetchval("select count(*) from webhooks where player = $1", player))
 
 
+async def app_has_one(connection: Connection, app: str) -> bool:
+    return bool(await connection.fetch("select from webhooks where app = $1", app))
+
+
 async def visible_to(source: Source, caller: Caller) -> list[Webhook]:
-    query = f"select id, url, events, created_at from webhooks where {_MINE} order by id"
+    query = f"select {_SHOWN} from webhooks where {_MINE} order by id"
     return [Webhook(*row) for row in await source.fetch(query, *_mine(caller))]
 
 
@@ -97,7 +113,7 @@ async def earliest(source: Source) -> int | None:
 
 async def subscriptions(source: Source, players: Collection[str]) -> list[Subscription]:
     rows = await source.fetch(
-        f"select t.webhook, t.player, w.events, w.since from ({_TOLD}) t"
+        f"select distinct t.webhook, t.player, w.events, w.since from ({_TOLD}) t"
         " join webhooks w on w.id = t.webhook where t.player = any ($1)",
         list(players),
     )
@@ -189,11 +205,10 @@ async def drop_hopeless(source: Source, *, older_than: timedelta, beyond: int) -
     """Those that are too old, have lost their audience, or are behind too many newer ones."""
     await source.fetch(
         "delete from webhook_messages where id in (select id from ("
-        "  select id, webhook, player, created_at,"
+        "  select id, webhook, player, type, created_at,"
         "  row_number() over (partition by webhook order by created_at desc) as place"
         "  from webhook_messages) m"
-        " where place > $2 or created_at < now() - $1::interval or not exists ("
-        f" select from ({_TOLD}) t where (t.webhook, t.player) = (m.webhook, m.player)))",
+        f" where place > $2 or created_at < now() - $1::interval or not {_WANTED})",
         older_than,
         beyond,
     )

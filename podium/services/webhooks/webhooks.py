@@ -5,9 +5,10 @@ from collections.abc import Collection
 from typing import get_args
 
 import msgspec
+from msgspec.structs import asdict
 
 from podium.domain.ledger.instants import instant
-from podium.domain.refusals import NotFound
+from podium.domain.refusals import Forbidden, NotFound, NotNow
 from podium.domain.replies.webhooks import (
     IssuedWebhook,
     Webhook,
@@ -21,6 +22,7 @@ from podium.services.accounts.bans import banned
 from podium.services.accounts.minting import from_token, mint, only_for
 from podium.services.accounts.players import lock_player
 from podium.services.accounts.tokens import Caller, keep_token, unknown_token
+from podium.services.apps.apps import usable_app
 from podium.services.clock import new_id, now
 from podium.services.refusals import TooMany
 from podium.services.runtime.database import Database
@@ -51,26 +53,33 @@ class Webhooks:
         own_token: str,
         url: str,
         events: Collection[WebhookEvent],
+        app: str | None,
         idempotency_key: IdempotencyKey | None,
     ) -> IssuedWebhook:
         if caller.banned:
             raise banned()
+        if caller.app:
+            # Or an app could use up the player's own webhooks.
+            detail = "An app has one webhook for all its players, which its owner makes with `app`."
+            raise Forbidden("insufficient_scope", detail)
         url = checked_url(url, self._networks)
 
         async def add(connection: Connection, minted: str) -> Webhook:
             await lock_player(connection, caller.player)
             if not await keep_token(connection, caller.token_id):
                 raise unknown_token()
+            if app is not None:
+                await _check_app(connection, caller, app)
             if await store.count_of(connection, caller.player) >= MAX_WEBHOOKS:
                 detail = f"A player may have {MAX_WEBHOOKS} webhooks: delete one first."
                 raise TooMany("too_many_webhooks", detail, retry_after_s=60)
             wanted = [event for event in ALL_EVENTS if event in events]
-            return await store.add(connection, caller, url, wanted, _secret(minted))
+            return await store.add(connection, caller, url, wanted, _secret(minted), app)
 
         key, derive = only_for(caller.token_id, idempotency_key), from_token(own_token)
         minted, new = await mint(self._database, "", key, derive, Webhook, add)
         self.announcer.webhook_added.set()
-        return IssuedWebhook(new.id, new.url, new.events, new.created_at, _secret(minted))
+        return IssuedWebhook(**asdict(new), secret=_secret(minted))
 
     async def listed(self, caller: Caller) -> list[Webhook]:
         return await store.visible_to(self._database, caller)
@@ -100,6 +109,16 @@ class Webhooks:
     async def _require(self, caller: Caller, webhook: str) -> None:
         if all(each.id != webhook for each in await self.listed(caller)):
             raise NotFound("This token has no webhook with that id.")
+
+
+async def _check_app(connection: Connection, caller: Caller, app_id: str) -> None:
+    if not caller.may("account"):
+        raise Forbidden("insufficient_scope", "An app's webhook needs the scope `account`.")
+    app = await usable_app(connection, app_id)
+    if app is None or app.owner != caller.player:
+        raise NotFound("You have no app with that id.")
+    if await store.app_has_one(connection, app_id):
+        raise NotNow("webhook_exists", "That app has its webhook already: delete that one first.")
 
 
 def _secret(minted: str) -> str:

@@ -7,7 +7,8 @@ from podium.services.webhooks.calling import Courier
 from podium.services.webhooks.networks import Networks
 from podium.services.webhooks.sender import RETRY_SECONDS
 from podium.services.webhooks.webhooks import MAX_WEBHOOKS
-from tests.support.accounts import with_scopes
+from tests.support.accounts import SCOPES, with_scopes
+from tests.support.apps import acting_for, register_app
 from tests.support.clients import ME, invite, ok, refused
 from tests.support.moderation import admin
 from tests.support.receivers import LOOPBACK, receiving
@@ -188,3 +189,36 @@ def test_messages_outlive_a_crash_and_a_rebuild_sends_none_again(service, receiv
     ada.do("resign", match)
     attempts(bea, hook, 3)
     assert receiver.types() == ["challenge", "challenge", "turn", "result"]
+
+
+def test_an_app_has_one_webhook_for_all_who_allow_it(node, ada, bea, receiver):
+    owner, cy = node.register(), node.register()
+    app, device = register_app(owner), with_scopes(owner, *SCOPES)
+    body = {"url": receiver.url, "events": ["result"], "app": app}
+    assert refused(ada.post(HOOKS, json=body)) == (404, "not_found")
+    assert refused(with_scopes(owner, "read").post(HOOKS, json=body))[0] == 403
+    hook = ok(device.post(HOOKS, json=body), 201)
+    assert refused(owner.post(HOOKS, json=body)) == (409, "webhook_exists")
+    device.delete("/v1/me/tokens/current")
+    ok(owner.post(f"{HOOKS}/{hook['id']}/test"))
+    assert receiver.call(1).body["type"] == "test"
+
+    for_ada, _, for_bea = (acting_for(player, app) for player in (ada, ada, bea))
+    acting_for(cy, app, scope="play")
+    assert refused(for_ada.post(HOOKS, json={"url": receiver.url}))[0] == 403
+    assert (turns(for_ada), ok(for_ada.get(HOOKS))["items"]) == ([], [])
+
+    def finish(host, guest):
+        return host.do("resign", guest.do("join", host.create("pig", [ME, invite(guest)])))["id"]
+
+    first = finish(ada, bea)
+    receiver.call(3)
+    for_bea.delete("/v1/me/tokens/current")
+    finish(owner, cy)
+    last = finish(ada, bea)
+    attempts(owner, hook, 4)
+    told = [
+        Webhook(hook["secret"]).verify(each.raw, each.headers)["data"] for each in receiver.calls
+    ]
+    expected = [(first, ada.id), (first, bea.id), (last, ada.id)]
+    assert sorted((each["match"], each["player"]) for each in told[1:]) == sorted(expected)
