@@ -25,10 +25,11 @@ _TOLD = (
     f"select a.webhook, a.player from ({_AUDIENCE}) a join webhooks hook on hook.id = a.webhook"
     f" where not {is_banned('a.player')} and not {is_banned('hook.player')}"
 )
-# A test is about the webhook's owner, who may never have allowed their own app.
+# A test is about the webhook's owner, who may never have allowed their own app. With `exists`
+# after `or`, Postgres would read every app's whole audience, and not one player's tokens.
 _WANTED = (
-    "(m.type = 'test' or exists"
-    f" (select from ({_TOLD}) t where (t.webhook, t.player) = (m.webhook, m.player)))"
+    f"(m.type = 'test' or (select true from ({_TOLD}) t"
+    " where (t.webhook, t.player) = (m.webhook, m.player) limit 1) is not null)"
 )
 _DUE = f"select id from webhook_messages m where webhook = w.id and due_at <= now() and {_WANTED}"
 _SHOWN = "id, url, events, created_at, app"
