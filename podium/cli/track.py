@@ -1,4 +1,4 @@
-"""`podium track build`: compiles a circuit's centre line into a track."""
+"""`podium track`: makes a track from a circuit's centre line, or from a printed board."""
 
 import json
 import os
@@ -12,15 +12,22 @@ from typing import get_args
 import click
 import msgspec
 
-from podium.cli._track_files import read_outline
-from podium.domain.games.cfr.circuits.compiler import Compiled, Direction, Plan, compile_circuit
-from podium.domain.games.cfr.circuits.drawing import draw_svg
+from podium.cli._track_files import read_outline, read_track
+from podium.domain.games.cfr.annotate import annotate
+from podium.domain.games.cfr.circuits.compiler import Direction, Plan, compile_circuit
+from podium.domain.games.cfr.circuits.drawing import can_draw, draw_svg
 from podium.domain.games.cfr.circuits.geojson import Position
 from podium.domain.games.cfr.track_document import MAX_LANES, CfrTrack
+from podium.domain.ledger.content_text import check_text
+from podium.domain.lettering import first_control, is_blank
 from podium.domain.matches.seats import Id
 from podium.domain.refusals import Malformed
 
 _FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
+_OUT = click.option(
+    "--out", required=True, type=_FILE, metavar="TRACK.json", help="The track to write."
+)
+_SVG = click.option("--svg", type=_FILE, metavar="TRACK.svg", help="Also draw the track.")
 
 
 def _track_id(value: str) -> str:
@@ -33,8 +40,7 @@ def _track_id(value: str) -> str:
 def _text(limit: int) -> Callable[[str], str]:
     def text(value: str) -> str:
         value = " ".join(value.split())
-        has_controls = any(unicodedata.category(letter) in ("Cc", "Cs") for letter in value)
-        if has_controls or not 0 < len(value) <= limit:
+        if first_control(value) or is_blank(value) or len(value) > limit:
             raise click.BadParameter(f"use 1 to {limit} printable characters.")
         return value
 
@@ -63,8 +69,8 @@ def command() -> None:
 
 @command.command()
 @click.argument("outline", metavar="FILE", type=_FILE)
-@click.option("--out", required=True, type=_FILE, metavar="TRACK.json", help="The track to write.")
-@click.option("--svg", type=_FILE, metavar="TRACK.svg", help="Also draw the track.")
+@_OUT
+@_SVG
 @click.option("--id", "track_id", type=_track_id, metavar="ID", help="Default: the name of --out.")
 @click.option("--name", type=_text(100), help="Default: the feature's name, else the id.")
 @click.option("--credit", type=_text(1000), help="Who made the outline, and its licence.")
@@ -107,7 +113,7 @@ def build(
     corner_names: list[str] | None,
 ) -> None:
     """Compile a circuit's centre line, in GeoJSON, GPX or KML, into a playable track."""
-    _check_are_different([outline, out, svg] if svg else [outline, out])
+    _check_are_different(outline, out, svg)
     geojson = read_outline(outline)
     plan = Plan(
         id=track_id or _id_from(out),
@@ -119,13 +125,52 @@ def build(
         corner_names=corner_names or (),
     )
     compiled = compile_circuit(geojson, plan)
-    files = {out: _editable_json(compiled.track)}
-    if svg:
-        files[svg] = draw_svg(compiled.track)
-    _write_all(files)
+    _save(compiled.track, out, svg)
     for note in compiled.notes:
         click.echo(note, err=True)
-    click.echo(_summary(compiled))
+    click.echo(f"{compiled.track.id}: {compiled.metres:,} m, {_summary(compiled.track)}")
+
+
+@command.command("annotate")
+@click.argument("board", metavar="FILE", type=_FILE)
+@_OUT
+@_SVG
+@click.option(
+    "--id",
+    "track_id",
+    type=_track_id,
+    metavar="ID",
+    help="Default: a JSON track's own, else the name of --out.",
+)
+def annotate_board(board: Path, out: Path, svg: Path | None, track_id: str | None) -> None:
+    """Work out the notations for a typed board, or afresh for a track's JSON.
+
+    A board has one line for each row, from the start line on, with the driver's left first:
+
+    \b
+      name: Harbour
+      .    .    .   x8      # eight rows of plain spaces
+      .>   .    .           # a racing line starts at >
+      corner right Hairpin
+      80   80*  60          # speeds, with * on the racing line
+      80   80*  |           # the space above goes on
+      .    .    -   x12     # no third lane here
+    """
+    _check_are_different(board, out, svg)
+    bare = read_track(board, default_id=track_id or _id_from(out))
+    if svg and not can_draw(bare):
+        raise Malformed("--svg needs the shapes that `podium track` gives spaces. Leave it out.")
+    track = annotate(msgspec.structs.replace(bare, id=track_id or bare.id))
+    _save(track, out, svg)
+    click.echo(f"{track.id}: {_summary(track)}")
+
+
+def _save(track: CfrTrack, out: Path, svg: Path | None) -> None:
+    check_text(msgspec.to_builtins(track))
+    files = {out: _editable_json(track)}
+    if svg:
+        files[svg] = draw_svg(track)
+    _write_all(files)
 
 
 def _id_from(out: Path) -> str:
@@ -133,12 +178,8 @@ def _id_from(out: Path) -> str:
     return re.sub(r"[^a-z0-9_]+", "-", plain.lower()).strip("-")[:64] or "track"
 
 
-def _summary(compiled: Compiled) -> str:
-    track = compiled.track
-    return (
-        f"{track.id}: {compiled.metres:,} m, {track.length} rows, {len(track.spaces)} spaces, "
-        f"{len(track.corners)} corners."
-    )
+def _summary(track: CfrTrack) -> str:
+    return f"{track.length} rows, {len(track.spaces)} spaces, {len(track.corners)} corners."
 
 
 def _editable_json(track: CfrTrack) -> str:
@@ -158,9 +199,10 @@ def _real(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
-def _check_are_different(paths: list[Path]) -> None:
+def _check_are_different(source: Path, out: Path, svg: Path | None) -> None:
+    paths = [source, out, svg] if svg else [source, out]
     if len({_real(path) for path in paths}) < len(paths):
-        raise Malformed("The outline, --out and --svg must be different files.")
+        raise Malformed("The input, --out and --svg must be different files.")
 
 
 def _write_all(files: Mapping[Path, str]) -> None:

@@ -11,14 +11,10 @@ from functools import cache
 import precis_i18n
 from precis_i18n.unicode import UnicodeData
 
+from podium.domain.lettering import FILLERS, first_control
 from podium.domain.refusals import Malformed
 
 MAX_NAME_LENGTH = 40
-_CONTROL_CATEGORIES = ("Cc", "Cs", "Zl", "Zp")
-# These would turn round the text that follows a name on a page.
-_DIRECTION_CONTROLS = frozenset(map(chr, (*range(0x202A, 0x202F), *range(0x2066, 0x206A))))
-# Unicode calls these letters and symbols, but they are blank on the screen.
-_FILLERS = frozenset(map(chr, (0x115F, 0x1160, 0x2800, 0x3164, 0xFFA0)))
 # Only the profile's mappings are used. Its refusals would turn away emoji and Korean's lone jamo.
 _NICKNAME = precis_i18n.get_profile("NicknameCaseMapped")
 _UNICODE = UnicodeData()
@@ -31,9 +27,7 @@ _OFFICES = (*_TITLES, "podium", "mod", "official", "operator", "staff", "support
 def check_name(name: str, field: str = "name") -> None:
     if not 1 <= len(name) <= MAX_NAME_LENGTH:
         raise Malformed(f"`{field}` must have 1 to {MAX_NAME_LENGTH} characters.")
-    if any(
-        c in _DIRECTION_CONTROLS or unicodedata.category(c) in _CONTROL_CATEGORIES for c in name
-    ):
+    if first_control(name):
         raise Malformed(f"`{field}` must have no control characters.")
     if not any(unicodedata.category(c)[0] not in "ZM" for c in as_typed(name)):
         raise Malformed(f"`{field}` must not be blank.")
@@ -41,7 +35,7 @@ def check_name(name: str, field: str = "name") -> None:
 
 def name_key(name: str) -> str:
     """Equal for names that differ only in case, spacing or encoding. It is stored, and unique."""
-    shown = "".join(c for c in name if unicodedata.category(c) != "Cf" and c not in _FILLERS)
+    shown = "".join(c for c in name if unicodedata.category(c) != "Cf" and c not in FILLERS)
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", shown).casefold())
     return " ".join(folded.split())
 
@@ -80,7 +74,7 @@ def _is_punctuation(character: str) -> bool:
 
 
 def _visible(text: str) -> str:
-    return "".join(c for c in text if not _UNICODE.default_ignorable(ord(c)) and c not in _FILLERS)
+    return "".join(c for c in text if not _UNICODE.default_ignorable(ord(c)) and c not in FILLERS)
 
 
 def _mapped(text: str) -> str:

@@ -20,6 +20,12 @@ _CREDIT_SIZE = 16
 _LETTER_WIDTH = 0.6
 
 
+def can_draw(track: CfrTrack) -> bool:
+    """Each shape must go up its left edge and down its right, and a row must end at the line."""
+    has_edges = all(len(s.shape) >= 4 and len(s.shape) % 2 == 0 for s in track.spaces)
+    return has_edges and any(space.front == track.length for space in track.spaces)
+
+
 def draw_svg(track: CfrTrack) -> str:
     """Corners are coloured and numbered by speed, with racing lines in blue."""
     labels = list(_place_labels(track))
@@ -73,8 +79,8 @@ def _road(track: CfrTrack) -> Iterator[str]:
 
 def _racing_lines(track: CfrTrack) -> Iterator[str]:
     spaces = {space.id: space for space in track.spaces}
-    for corner in track.corners:
-        start, *rest = (spaces[space_id] for space_id in corner.line)
+    for line in filter(None, (corner.line for corner in track.corners)):
+        start, *rest = (spaces[space_id] for space_id in line)
         points = [_centre(start)]
         for space in rest:
             spine = _spine(space)
