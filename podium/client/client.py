@@ -14,6 +14,7 @@ from podium.client.areas.lobby import Lobby
 from podium.client.areas.matches import Matches
 from podium.client.areas.players import Players
 from podium.client.areas.streams import Streams
+from podium.client.areas.webhooks import Webhooks
 from podium.client.playing import Playing
 from podium.client.session import MatchRef, Session
 from podium.domain.log.notes import BadNote, VerifierKey
@@ -63,6 +64,7 @@ class Client:
         self.matches = Matches(session)
         self.players = Players(session)
         self.streams = Streams(session)
+        self.webhooks = Webhooks(session)
 
     @property
     def url(self) -> str:

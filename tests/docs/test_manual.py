@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from tests.support.clients import ME, OPEN
 from tests.support.docs import run_page
 from tests.support.service import ROOT
 
@@ -14,6 +15,11 @@ def test_the_readme_plays_watches_replays_and_verifies_a_race(service):
     printed = run_page("README.md", service, service.start_node())
     assert "Podium" in printed
     assert service.sql("select status from match_list") == [("finished",)]
+
+
+def test_the_feed(common_service, node, ada):
+    ada.create("pig", [ME, OPEN])
+    assert '"type":"match.created"' in run_page("docs/feed.md", common_service, node)
 
 
 def test_writing_a_client(common_service, node):

@@ -38,7 +38,7 @@ class NewWebhook(Record, frozen=True):
     app: Annotated[str, Meta(max_length=64)] | None = None
 
 
-@get("/v1/me/turns", guards=[MAY_BE_TOLD])
+@get("/v1/me/turns", guards=[Needs("notify")])
 async def list_turns(request: ApiRequest, turns: Part[Turns]) -> Page[WaitingTurn]:
     """Your moves to make and invitations to answer, the soonest deadline first, in one page."""
     return Page(await turns.of_player(request.player))

@@ -8,6 +8,7 @@ from msgspec import UNSET, UnsetType
 from podium.client.decoding import parsed, typed
 from podium.client.session import Session, path
 from podium.domain.replies.accounts import IssuedToken, ListedToken, Profile, Scope
+from podium.domain.replies.webhooks import WaitingTurn
 
 
 class Account:
@@ -16,6 +17,10 @@ class Account:
 
     def get(self) -> Profile:
         return self._http.get("/me", Profile)
+
+    def turns(self) -> Iterator[WaitingTurn]:
+        """Your moves to make and invitations to answer, the soonest deadline first."""
+        return self._http.pages("/me/turns", WaitingTurn)
 
     def update(
         self, *, name: str | UnsetType = UNSET, birth_date: date | UnsetType | None = UNSET

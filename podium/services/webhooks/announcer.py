@@ -5,7 +5,7 @@ projection's, so a rebuild leaves it alone. Play does nothing for webhooks, and 
 """
 
 import asyncio
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from podium.domain.ledger.entry import match_stream, stream_id
@@ -13,7 +13,7 @@ from podium.domain.matches.match import Match
 from podium.projections.projection import Connection, recorded
 from podium.services.clock import now
 from podium.services.feed.items import subjects_of
-from podium.services.matches.match_store import MatchStore
+from podium.services.matches.match_store import MatchStore, Snapshot
 from podium.services.matches.uptime import Uptime, deadline
 from podium.services.runtime.background import repeat
 from podium.services.runtime.database import Database
@@ -29,6 +29,8 @@ _READER = "webhooks"
 _POLL_SECONDS = 0.25
 _IDLE_SECONDS = 2
 _MAX_POSITIONS = 2000
+# A match that is not cached takes a connection to replay, and play needs most of those.
+_READS_AT_ONCE = 3
 
 
 class Announcer:
@@ -108,9 +110,12 @@ class Announcer:
         news += [turn for turn in turns if after < turn.entry.position <= batch.until]
         return tidings.addressed(news, told)
 
-    async def _present(self, connection: Connection, match_ids: Collection[str]) -> list[Match]:
+    async def _present(self, connection: Connection, match_ids: Sequence[str]) -> list[Match]:
         """A match that this node cannot replay must hold up nobody else's news."""
-        found = await asyncio.gather(*map(self._store.current, match_ids), return_exceptions=True)
+        found: list[Snapshot | BaseException] = []
+        for start in range(0, len(match_ids), _READS_AT_ONCE):
+            reads = map(self._store.current, match_ids[start : start + _READS_AT_ONCE])
+            found += await asyncio.gather(*reads, return_exceptions=True)
         matches = []
         for match_id, snapshot in zip(match_ids, found, strict=True):
             if isinstance(snapshot, BaseException):

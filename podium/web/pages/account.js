@@ -5,6 +5,7 @@ import { entrance } from "../account/entrance.js";
 import { leavingPanel } from "../account/leaving.js";
 import { passwordPanel, profilePanel } from "../account/profile.js";
 import { tokenPanels } from "../account/tokens.js";
+import { webhooksPanel } from "../account/webhooks.js";
 import { get, Problem } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { go, reload } from "../core/navigation.js";
@@ -25,10 +26,11 @@ async function settings(session) {
   /** @type {Profile} */
   const profile = await get("/v1/me");
   if (profile.name !== session.name) setSession({ ...session, name: profile.name });
-  const [tokens, blocks, registeredApps] = await Promise.all([
+  const [tokens, blocks, registeredApps, webhooks] = await Promise.all([
     tokenPanels(),
     blocksPanel(),
     registeredAppsPanel(),
+    webhooksPanel(),
   ]);
   return [
     heading(
@@ -44,7 +46,7 @@ async function settings(session) {
     h("div.columns", profilePanel(profile), passwordPanel(profile), leavingPanel(profile)),
     h("div.columns", tokens.devices, tokens.apps, blocks),
     h("h2", "For programmers"),
-    h("div.columns", tokens.scripts, registeredApps),
+    h("div.columns", tokens.scripts, registeredApps, webhooks),
   ];
 }
 
