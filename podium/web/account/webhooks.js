@@ -24,7 +24,7 @@ const outcome = ({ type, at, error, retry_at }) =>
 /** @type {(webhook: {id: string, url: string, events: string[]}, gone: () => Promise<void>) => HTMLElement} */
 function row({ id, url, events }, gone) {
   const path = `/v1/me/webhooks/${id}`;
-  const history = h("span.what", { role: "status" });
+  const history = h("div.what", { role: "status" });
   async function showAttempts() {
     /** @type {{items: Attempt[]}} */
     const { items } = await get(`${path}/attempts`);
@@ -51,12 +51,12 @@ function row({ id, url, events }, gone) {
     "li.item.token-row",
     h(
       "div.what",
-      h("small", h("code", url)),
+      h("strong", h("bdi", url)),
       h("small", sentence(listed(events))),
       h(
         "div.row",
         button("", "Test", test),
-        button("", "Last attempts", showAttempts),
+        button("", "Attempts", showAttempts),
         button("danger", "Delete", remove),
       ),
       history,

@@ -1,5 +1,9 @@
 """Webhooks, delivered to receivers on loopback. No node here may call any other address."""
 
+import shutil
+import ssl
+import subprocess
+
 import pytest
 from standardwebhooks import Webhook, WebhookVerificationError
 
@@ -164,6 +168,21 @@ async def test_the_address_that_a_name_leads_to_is_what_is_checked(receiver):
     assert ("does not call" in stopped.error, receiver.calls) == (True, [])
     assert await Courier(Networks.parse(LOOPBACK), 1).post(named, {}, b"{}") == (204, None)
     assert receiver.calls[0].headers["host"] == f"localhost:{receiver.server_port}"
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl")
+async def test_a_certificate_must_be_for_the_name_in_the_url(tmp_path, monkeypatch):
+    make = "openssl req -x509 -newkey ed25519 -nodes -keyout key -out cert -subj /CN=localhost"
+    make += " -addext subjectAltName=DNS:localhost"
+    subprocess.run(make.split(), cwd=tmp_path, check=True, capture_output=True)
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "cert"))
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(tmp_path / "cert", tmp_path / "key")
+    courier = Courier(Networks.parse(LOOPBACK), 1)
+    with receiving(tls) as receiver:
+        port = receiver.server_port
+        assert await courier.post(f"https://localhost:{port}/", {}, b"{}") == (204, None)
+        assert "certificate" in (await courier.post(f"https://{LOOPBACK}:{port}/", {}, b"{}")).error
 
 
 @pytest.mark.slow
