@@ -71,7 +71,10 @@ def test_a_stock_client_is_allowed_by_a_visitor_who_was_signed_out(visit, node, 
     page.get_by_label("Password", exact=True).fill(PASSWORD)
     page.keyboard.press("Enter")
     visitor.sees(".panel", f"signed in as {ada.name}")
-    visitor.press("Allow")
+    allow = page.get_by_role("button", name="Allow")
+    expect(allow).to_be_enabled()
+    assert allow.evaluate("(button) => (dispatchEvent(new Event('focus')), button.disabled)")
+    allow.click()
     page.wait_for_url(f"{site}/back?*")
     token = stock.fetch_token(
         metadata["token_endpoint"],

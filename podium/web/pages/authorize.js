@@ -30,7 +30,7 @@ function recipient(uri) {
 
 /**
  * Another window could vanish between the halves of a double click, and leave this button under
- * the pointer. So it works only once this window has been in front for a moment.
+ * the pointer. So it rests for a moment whenever this window comes to the front.
  * @type {(signal: AbortSignal, allow: () => Promise<void>) => HTMLElement}
  */
 function allowButton(signal, allow) {
@@ -39,11 +39,10 @@ function allowButton(signal, allow) {
   function settle() {
     clearTimeout(timer);
     element.toggleAttribute("disabled", true);
-    if (document.hasFocus() && !document.hidden)
+    if (!document.hidden)
       timer = window.setTimeout(() => element.removeAttribute("disabled"), SETTLE_MS);
   }
-  for (const moment of ["focus", "blur", "visibilitychange"])
-    addEventListener(moment, settle, { signal });
+  for (const moment of ["focus", "visibilitychange"]) addEventListener(moment, settle, { signal });
   settle();
   return element;
 }
