@@ -9,6 +9,7 @@ from podium.cli._content_files import Shelf, read_content
 from podium.cli._service import data_dir_option, running_service
 from podium.cli._terminal import say
 from podium.domain.ledger.canonical import digest
+from podium.domain.ledger.content_text import check_text
 from podium.domain.records import JsonObject
 from podium.services.runtime.database import migrate, open_database
 from podium.services.storage.content_store import ContentStore
@@ -31,6 +32,7 @@ def add(file: Path, game: str | None, kind: str | None, check: bool, data_dir: P
     Content with the same id is replaced for new matches. Older matches keep their own.
     """
     shelf, document = read_content(file, game, kind)
+    check_text(document)
     what, name = f"{shelf.game} {shelf.kind.name} {document['id']!r}", digest(document)
     if check:
         say(f"Valid: {what}, digest {name}. Nothing was added.")

@@ -91,7 +91,7 @@ def test_a_board_reads_however_it_was_typed_and_saved():
         HARBOUR.replace("\n", "\r\n\r\n").encode("utf-8-sig"),
         HARBOUR.replace("corner right", "CORNER Right:").replace("x", "X ").encode("utf-16"),
         HARBOUR.replace(".    .    .", "\u2026").replace("-", "\u2013").replace("x", "\u00d7"),
-        "# My board\n;;;\n" + "\n".join(";".join(row) + ";;" for row in cells),
+        "sep=;\n# My board\n;;;\n" + "\n".join(";".join(row) + ";;" for row in cells),
         "\n".join(",".join(f'"{cell}"' for cell in row) for row in cells),
     ]
     assert [typed(form) for form in forms] == [typed(HARBOUR)] * len(forms)

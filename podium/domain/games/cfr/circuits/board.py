@@ -88,7 +88,7 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
             raise BadLine(number, f"a line may have at most {MAX_LINE_LENGTH:,} characters.")
         unquoted = re.sub(r'(?:^|(?<=[,;\t]))"((?:[^"]|"")*)"(?=$|[,;\t])', r"\1", line)
         line = unquoted.replace('""', '"').strip().strip(_SEPARATORS)
-        if line and not line.startswith("#"):
+        if line and not line.startswith(("#", "sep=")):
             yield number, line
 
 
