@@ -108,7 +108,7 @@ def _add_rows(board: Board, number: int, line: str) -> None:
                 f"{cell[:20]!r} is not a space. Write . for a plain one, or a corner's speed. "
                 "A title or a comment begins with #.",
             )
-    if not 2 <= len(cells) <= MAX_LANES or len(cells) != len((board.rows or [cells])[0]):
+    if not 2 <= len(cells) <= MAX_LANES or (board.rows and len(cells) != len(board.rows[0])):
         wanted = len(board.rows[0]) if board.rows else f"2 or {MAX_LANES}"
         raise BadLine(
             number,
