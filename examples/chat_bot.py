@@ -1,22 +1,27 @@
 """A club's chat bot: it says when a member is challenged, is to move, or has finished a match.
 
     pip install standardwebhooks
-    MEMBER_TOKENS="pod_... pod_..." python chat_bot.py SERVER PORT [PUBLIC_URL]
+    OWNER_TOKEN=pod_... APP_ID=... python chat_bot.py SERVER PORT [PUBLIC_URL]
 
-It listens on loopback, so put it behind the web server that answers at PUBLIC_URL.
+It listens on loopback, so put it behind the web server that answers at PUBLIC_URL. First, on
+the account page, register an app with the redirect address PUBLIC_URL/back, and make a token with
+the scopes `account` and `notify`. A member joins by opening PUBLIC_URL, and pastes no secret.
 """
 
 import os
 import sys
-from contextlib import ExitStack, suppress
+from collections import deque
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 from standardwebhooks import Webhook, WebhookVerificationError
 
-from podium.client import Client
+from podium.client import Client, ClientError
 
 server, port, *public_url = sys.argv[1:]
-podium, signers, said = Client(server), {}, set()
+podium, app = Client(server, os.environ["OWNER_TOKEN"]), os.environ["APP_ID"]
+# These are the newest open requests for consent, and the ids of the messages passed on.
+asked, said = deque(maxlen=1000), set()
 
 
 def sentence(kind, data):
@@ -34,11 +39,28 @@ def sentence(kind, data):
 class Listener(BaseHTTPRequestHandler):
     timeout = 5
 
+    def do_GET(self):
+        if not self.path.startswith("/back?"):
+            asked.append(podium.apps.ask(app, f"{url}/back", ["notify"]))
+            self.send_response(303)
+            self.send_header("Location", asked[-1].url)
+            return self.end_headers()
+        try:
+            [request] = [each for each in asked if each.state in self.path]
+            asked.remove(request)
+            # The token need not be kept: while it is good, the app's webhook tells of its player.
+            podium.apps.finish(request, self.path)
+        except (ValueError, ClientError):
+            return self.send_error(400, "You have not joined")
+        self.send_response(200)
+        self.end_headers()
+        return self.wfile.write(b"You have joined. To leave, sign this app out in your account.")
+
     def do_POST(self):
         try:
             body = self.rfile.read(max(0, min(int(self.headers["content-length"]), 65536)))
-            message = signers[self.path.rpartition("/")[2]].verify(body, dict(self.headers))
-        except (KeyError, TypeError, ValueError, WebhookVerificationError):
+            message = signer.verify(body, dict(self.headers))
+        except (TypeError, ValueError, WebhookVerificationError):
             return self.send_error(401)
         # A message can come twice, and has the same id if it does.
         if self.headers["webhook-id"] not in said:
@@ -48,14 +70,13 @@ class Listener(BaseHTTPRequestHandler):
         return self.end_headers()
 
 
-with HTTPServer(("127.0.0.1", int(port)), Listener) as listener, ExitStack() as leaving:
+with HTTPServer(("127.0.0.1", int(port)), Listener) as listener:
     url = public_url[0] if public_url else f"http://127.0.0.1:{listener.server_port}"
-    for token in os.environ["MEMBER_TOKENS"].split():
-        member = Client(server, token)
-        player = member.account.get().id
-        hook = member.webhooks.create(f"{url}/{player}", ["challenge", "turn", "result"])
-        leaving.callback(member.webhooks.delete, hook.id)
-        signers[player] = Webhook(hook.secret)
-    print(f"Listening at {url}", flush=True)
-    with suppress(KeyboardInterrupt):
-        listener.serve_forever()
+    hook = podium.webhooks.create(url, ["challenge", "turn", "result"], app=app)
+    signer = Webhook(hook.secret)
+    print(f"Members join at {url}", flush=True)
+    try:
+        with suppress(KeyboardInterrupt):
+            listener.serve_forever()
+    finally:
+        podium.webhooks.delete(hook.id)

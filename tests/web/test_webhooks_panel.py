@@ -2,11 +2,13 @@
 
 from playwright.sync_api import expect
 
+from tests.support.apps import register_app
 from tests.support.browser import PHONE
 from tests.support.clients import ok
 
 
 def test_a_webhook_is_added_tested_and_deleted(visit, ada):
+    app = register_app(ada)
     visitor = visit("account", ada, **PHONE)
     page = visitor.page
     panel = page.locator("section", has=page.get_by_role("heading", name="Webhooks"))
@@ -15,12 +17,13 @@ def test_a_webhook_is_added_tested_and_deleted(visit, ada):
         (f"https://receiver.invalid/{'a' * 80}", "shown this once"),
     ]:
         panel.get_by_label("Address to call").fill(url)
+        panel.get_by_label("Client id").fill(app)
         panel.get_by_label("Result").uncheck()
         panel.get_by_role("button", name="Add the webhook").click()
         expect(panel).to_contain_text(answer)
     assert "400" in visitor.errors.pop()
     [made] = ok(ada.get("/v1/me/webhooks"))["items"]
-    assert made["events"] == ["turn", "challenge", "championship"]
+    assert (made["events"], made["app"]) == (["turn", "challenge", "championship"], app)
     panel.get_by_role("button", name="Test").click()
     expect(panel).to_contain_text("does not call that host")
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")

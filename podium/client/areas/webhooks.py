@@ -18,9 +18,14 @@ class Webhooks:
     def __init__(self, session: Session) -> None:
         self._http = session.http
 
-    def create(self, url: str, events: Sequence[WebhookEvent] | None = None) -> IssuedWebhook:
-        """Keep its `secret`, which no server shows again. It ends when this token does."""
-        return self._http.post("/me/webhooks", IssuedWebhook, url=url, events=events)
+    def create(
+        self, url: str, events: Sequence[WebhookEvent] | None = None, *, app: str | None = None
+    ) -> IssuedWebhook:
+        """Keep its `secret`, which no server shows again. It ends when this token does.
+
+        With the id of an `app` of yours, it is for all who allow that app, and ends with the app.
+        """
+        return self._http.post("/me/webhooks", IssuedWebhook, url=url, events=events, app=app)
 
     def list(self) -> Iterator[Webhook]:
         return self._http.pages("/me/webhooks", Webhook)

@@ -21,8 +21,8 @@ const outcome = ({ type, at, error, retry_at }) =>
     retry_at && " It will be tried again.",
   );
 
-/** @type {(webhook: {id: string, url: string, events: string[]}, gone: () => Promise<void>) => HTMLElement} */
-function row({ id, url, events }, gone) {
+/** @type {(webhook: {id: string, url: string, events: string[], app: string | null}, gone: () => Promise<void>) => HTMLElement} */
+function row({ id, url, events, app }, gone) {
   const path = `/v1/me/webhooks/${id}`;
   const history = h("div.what", { role: "status" });
   async function showAttempts() {
@@ -53,6 +53,7 @@ function row({ id, url, events }, gone) {
       "div.what",
       h("strong", h("bdi", url)),
       h("small", sentence(listed(events))),
+      app && h("small", "For all who allow the app ", h("code", app)),
       h(
         "div.row",
         button("", "Test", test),
@@ -73,10 +74,10 @@ export async function webhooksPanel() {
     fill(list, rows.length ? h("ul.items", rows) : empty("You have none."));
   }
   /** @param {Record<string, string>} values */
-  async function add({ url, ...ticked }) {
+  async function add({ url, app, ...ticked }) {
     const events = Object.keys(ticked);
     if (!events.length) throw new Error("Tick at least one thing to be told of.");
-    const made = await post("/v1/me/webhooks", { url, events });
+    const made = await post("/v1/me/webhooks", { url, events, app: app.trim() || null });
     /** @type {HTMLFormElement} */ (adding).reset();
     try {
       await redraw();
@@ -92,6 +93,11 @@ export async function webhooksPanel() {
       "Address to call",
       h("input", { name: "url", type: "url", required: true, maxlength: 2000 }),
       "Signing out on this device deletes it. To keep one, add it with a script's token.",
+    ),
+    field(
+      "Client id, if it is for an app of yours",
+      h("input", { name: "app", maxlength: 64, autocapitalize: "none" }),
+      "It then hears of every player who allows the app, and lasts as long as the app.",
     ),
     h(
       "fieldset",
