@@ -64,10 +64,15 @@ async def ask_for_rematch(
     """Play a match that is over again, with the same options, clock and seats.
 
     The first to ask creates the new match, which invites the other people. Whoever asks after
-    that takes their seat in the same match.
+    that takes their seat in the same match, so only the first one's `rotate` counts.
     """
     snapshot = await rematches.ask(
-        match_id, request.player, data.entropy, request.idempotency_key, request.user.address
+        match_id,
+        request.player,
+        data.entropy,
+        request.idempotency_key,
+        request.user.address,
+        rotate=data.rotate is True,
     )
     return await reader.show(snapshot, request.player)
 

@@ -37,6 +37,9 @@ class OptionalEntropy(Record, frozen=True):
         JoinCode | UnsetType | None,
         Meta(description="The `join_code` of a private match. Only `join` reads it."),
     ] = UNSET
+    rotate: (
+        Annotated[bool, Meta(description="Seat 0 goes last. Only `rematch` reads it.")] | UnsetType
+    ) = UNSET
 
 
 class NewEntropy(Record, frozen=True):

@@ -86,8 +86,9 @@ class Matches:
     def resign(self, match: MatchRef) -> MatchView:
         return self._session.command("resign", match)
 
-    def rematch(self, match: MatchRef) -> MatchView:
-        return self._session.command("rematch", match)
+    def rematch(self, match: MatchRef, *, rotate: bool = True) -> MatchView:
+        """Offers a rematch in which seat 0 goes last, or accepts the one on offer as it is."""
+        return self._session.command("rematch", match, rotate=rotate)
 
     def get(self, match: MatchRef, *, at: int | None = None, seat: int | None = None) -> MatchView:
         """The match now, or after entry `at`. Once it is over, `seat` borrows that seat's view."""

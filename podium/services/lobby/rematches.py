@@ -38,8 +38,9 @@ class Rematches:
         entropy: str | None,
         idempotency_key: IdempotencyKey | None,
         address: str | None = None,
+        rotate: bool = False,
     ) -> Snapshot:
-        """Offers a rematch, or accepts the one on offer."""
+        """Offers a rematch, or accepts the one on offer, whatever its order of seats."""
         played = (await self._match_store.current(match_id)).match
         if played.seat_of(player) is None:
             raise Forbidden("not_your_seat", "Only a match's own players can ask for a rematch.")
@@ -53,7 +54,9 @@ class Rematches:
                     self._open_limits.room_for_match(player),
                     self._open_limits.paying_for_bots(address, [played.lineup.seats]),
                 ):
-                    return await self._offer(played, offered, player, entropy, idempotency_key)
+                    return await self._offer(
+                        played, offered, player, entropy, idempotency_key, rotate
+                    )
             if offered.match.seat_of(player) is None:
                 return await self._accept(offered, player, entropy, idempotency_key)
             # A player who is seated already needs no room, which is why there is no `guard`.
@@ -75,9 +78,12 @@ class Rematches:
         player: str,
         entropy: str | None,
         idempotency_key: IdempotencyKey | None,
+        rotate: bool,
     ) -> Snapshot:
         created = played.created
         seats = await self._seats(played, player)
+        if rotate:
+            seats = (*seats[1:], seats[0])
         await self._match_writer.invitations.check(player, seats)
         private = await join_codes.codes_of(self._database, [played.id])
         request = NewMatch(

@@ -13,7 +13,8 @@ import { podium } from "./seats.js";
 function ending(match, championship) {
   const rematch = async () => {
     await offerNewCards(match);
-    go(`#/match/${(await post(`/v1/matches/${match.id}/rematch`, { entropy: entropy() })).id}`);
+    const terms = { entropy: entropy(), rotate: true };
+    go(`#/match/${(await post(`/v1/matches/${match.id}/rematch`, terms)).id}`);
   };
   const onward = championship
     ? h("a.button.primary", { href: `#/championship/${championship}` }, "Back to the championship")

@@ -33,6 +33,21 @@ def test_a_rematch_keeps_the_terms_and_invites_the_other_people(ada, bea):
     assert_verifies(ada, ada.await_end(second))
 
 
+def test_the_offer_decides_whether_the_seats_rotate(ada, bea):
+    first = ada.create("formula-elf", [ME, OPEN, {"type": "bot", "level": "random"}])
+    bea.do("join", first)
+    for player in (ada, bea):
+        player.do("resign", first)
+    first = ada.await_end(first)
+    assert ada.do("rematch", first, rotate=True)["you"] == 2
+    second = bea.do("rematch", first, rotate=False)
+    assert (second["status"], second["you"]) == ("playing", 0)
+    assert [seat["type"] for seat in second["seats"]] == ["player", "bot", "player"]
+    for player in (ada, bea):
+        player.do("resign", second)
+    assert_verifies(ada, ada.await_end(second))
+
+
 def test_players_who_ask_at_once_on_two_nodes_land_in_one_match(ada, bea, other_node):
     match, askers = finished(ada, bea), [ada, bea.via(other_node), ada.via(other_node), bea]
     for _ in range(5):
