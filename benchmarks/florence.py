@@ -1,10 +1,16 @@
-"""Florence's speed in CPU time, and what going first is worth: `python benchmarks/florence.py`."""
+"""Florence's speed in CPU time, and what going first is worth: `python benchmarks/florence.py`.
 
+With the argument `collections`, it measures what collecting is worth instead.
+"""
+
+import sys
 from statistics import fmean
 from time import process_time
 
 from podium.domain.games.florence.cards import AGES, BASE_CARDS, MAX_CARDS
 from podium.domain.games.florence.edition import EDITION
+from podium.domain.games.florence.itineraries import collector
+from podium.domain.games.florence.schemas import FlorencePlayed
 from podium.domain.matches.chance import SeededChance
 from podium.domain.matches.game import Entrant, Grant, GrantRef
 from podium.domain.matches.seats import BotLevel, BotSeat
@@ -66,9 +72,34 @@ def weigh_going_first(box: Box, level: BotLevel, matches: int) -> None:
     print(f"{level} wins {wins.value:.1%} [{wins.low:.1%}, {wins.high:.1%}] when it goes first")
 
 
+def weigh_collections(box: Box, sides: tuple[str, str], matches: int) -> None:
+    """These are the matches of `podium simulate --seed 1`, with their theme trios counted too."""
+    shares, with_trio = [], 0
+    for number in range(matches):
+        order = (number % 2, 1 - number % 2)
+        entrants = [collector(box.content["cards"], sides[n], f"1/{number}/{n}") for n in order]
+        table = Table(box, [BotSeat("casual")] * 2, f"1/{number}", entrants=entrants)
+        winners = [order[placing.seat] for placing in table.play_out().podium if placing.place == 1]
+        shares.append((0 in winners) / len(winners))
+        plays = [e for step in table.steps for e in step.entry.events if type(e) is FlorencePlayed]
+        with_trio += any(line.combo == "theme_trio" for play in plays for line in play.lines)
+    wins = proportion(shares)
+    print(
+        f"{' against '.join(sides)}: wins {wins.value:.1%} [{wins.low:.1%}, {wins.high:.1%}],"
+        f" a theme trio in {with_trio / matches:.0%}",
+        flush=True,
+    )
+
+
 if __name__ == "__main__":
     florence = seeded_box(EDITION)
-    time_rules(florence, 200)
-    time_strong_bot("every card collected", florence, 20)
-    time_strong_bot("slowest set", slowest_box(), 3)
-    weigh_going_first(florence, "casual", 1000)
+    if sys.argv[1:] == ["collections"]:
+        for visited in ("none", "5", "10", "20", "all"):
+            weigh_collections(florence, (visited, "none"), 2000)
+        for visited in (*AGES, "all"):
+            weigh_collections(florence, ("all", visited), 2000)
+    else:
+        time_rules(florence, 200)
+        time_strong_bot("every card collected", florence, 20)
+        time_strong_bot("slowest set", slowest_box(), 3)
+        weigh_going_first(florence, "casual", 1000)

@@ -10,7 +10,9 @@ from rich.progress import track
 from podium.cli._content_files import read_content
 from podium.cli._options import game_option
 from podium.cli._own_code import own_bot
-from podium.domain.matches.game import HISTORICAL, Bot, Edition
+from podium.domain.games.florence.cards import CARDS
+from podium.domain.games.florence.itineraries import collector
+from podium.domain.matches.game import HISTORICAL, Bot, Edition, Entrant
 from podium.domain.matches.seats import Seat
 from podium.domain.matches.simulation import Estimate, Summary, play_matches, summarise
 from podium.domain.matches.table import Box, pack_box
@@ -37,6 +39,11 @@ from podium.system.installed import installed_games, seed_library
     type=click.Path(path_type=Path),
     help="A file of your own, such as a track, for an option to name by its id.",
 )
+@click.option(
+    "--collections",
+    help="For Florence, the sites that each bot has visited: none, all, a colour, a number of"
+    " sites picked anew for each match, or sites' ids joined by +.  [default: none,none]",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
 def command(
     game: str,
@@ -45,6 +52,7 @@ def command(
     seed: int,
     options: JsonObject,
     files: tuple[Path, ...],
+    collections: str | None,
     as_json: bool,
 ) -> None:
     """Play bots against each other and print their win rates. Seats rotate with each match."""
@@ -55,7 +63,13 @@ def command(
     if len(names) == 1 and _is_own(names[0]):
         names += ["casual" if "casual" in edition.bots else "random"] * (edition.min_seats - 1)
     box = _box(edition, options, files)
-    outcomes = play_matches(box, [_seat(edition, name) for name in names], matches, seed)
+    seats = [_seat(edition, name) for name in names]
+    visits = _itineraries(box, collections, len(seats))
+
+    def entrant(bot: int, seed: str) -> Entrant:
+        return collector(box.content[CARDS.name], visits[bot], seed) if visits else Entrant()
+
+    outcomes = play_matches(box, seats, matches, seed, entrant)
     console = Console(stderr=True)
     shown = track(
         outcomes,
@@ -67,8 +81,10 @@ def command(
     )
     summary = summarise(list(shown))
     if as_json:
-        click.echo(msgspec.json.encode({"bots": names, **msgspec.structs.asdict(summary)}))
+        sides = {"bots": names, "collections": visits} if visits else {"bots": names}
+        click.echo(msgspec.json.encode({**sides, **msgspec.structs.asdict(summary)}))
     else:
+        names = [f"{name} with {visits[n]}" if visits else name for n, name in enumerate(names)]
         _print(f"{edition.name} {msgspec.json.encode(box.options).decode()}", names, summary)
 
 
@@ -83,6 +99,18 @@ def _box(edition: Edition, options: JsonObject, files: tuple[Path, ...]) -> Box:
             unused = f"no --option names the {shelf.kind.name} {document['id']!r}."
             raise click.BadParameter(unused, param_hint="--content")
     return box
+
+
+def _itineraries(box: Box, collections: str | None, bots: int) -> list[str]:
+    if collections is None:
+        return []
+    if CARDS not in box.edition.content:
+        raise click.BadParameter(f"{box.edition.name} has none.", param_hint="--collections")
+    if len(itineraries := [each.strip() for each in collections.split(",")]) != bots:
+        raise click.BadParameter(
+            "give one for each bot, as in all,none.", param_hint="--collections"
+        )
+    return itineraries
 
 
 def _is_own(name: str) -> bool:

@@ -29,6 +29,18 @@ def test_a_track_of_ones_own_is_played_once_an_option_names_it(tmp_path):
     assert '"track":"ring"' in simulate(*arguments, "--option", "track=ring").stdout
 
 
+def test_a_collection_follows_its_bot_from_seat_to_seat():
+    def wins(collections):
+        arguments = ("--bots", "casual,casual", "--matches", "100", "--collections", collections)
+        summary = json.loads(simulate("florence", *arguments, "--json").stdout)
+        return summary["contenders"][0]["win_rate"]["value"]
+
+    assert wins("all,none") > 0.55 > 0.45 > wins("None, 20")
+    for collections, words in (("all", "each bot"), ("30,0", "up to 29"), ("uffizi+x,0", "'x'")):
+        assert words in simulate("florence", "--collections", collections).stderr
+    assert "has none" in simulate("cfr", "--collections", "all,all").stderr
+
+
 def test_the_interval_is_wilsons():
     estimate = proportion([1] * 81 + [0] * 182)
     assert (round(estimate.low, 4), round(estimate.high, 4)) == (0.2553, 0.3662)

@@ -12,6 +12,7 @@ import pytest
 from tests.support.accounts import set_password, sign_in, with_scopes
 from tests.support.championships import await_end, enter, match_of, path_of
 from tests.support.clients import BOT, ME, OPEN, ok, play, refused
+from tests.support.florence import DIGEST
 from tests.support.public_log import check_in_somewhere, head_of, key_of, started
 from tests.support.servers import reachable_folder
 from tests.support.service import PODIUM, NodeProcess, environment
@@ -123,6 +124,9 @@ def upgraded(request, past, tmp_path):
 def test_what_the_release_stored_opens_plays_on_and_verifies(release, past, upgraded, tmp_path):
     ada, bea, reader = (player.via(upgraded) for player in (past.ada, past.bea, past.reader))
     for path, then in past.replies.items():
+        if path.endswith("/collection"):
+            # A playable card names the set's current version.
+            then = then | {"items": [card | {"content": DIGEST} for card in then["items"]]}
         assert as_released(ok(ada.get(path)), then) == then, path
     assert sign_in(upgraded.client(), "Ada").is_success
     assert refused(reader.ask("resign", past.keyed))[0] == 403

@@ -2,12 +2,12 @@
 
 import math
 import statistics
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import msgspec
 
 from podium.domain.matches.commands import Result
-from podium.domain.matches.game import Bot
+from podium.domain.matches.game import Bot, Entrant
 from podium.domain.matches.match import entry_decoder
 from podium.domain.matches.seats import MySeat, Seat
 from podium.domain.matches.table import Box, Table
@@ -45,16 +45,24 @@ class Summary(Record, frozen=True):
 
 
 def play_matches(
-    box: Box, contenders: Sequence[Seat | Bot], count: int, seed: int
+    box: Box,
+    contenders: Sequence[Seat | Bot],
+    count: int,
+    seed: int,
+    entrant: Callable[[int, str], Entrant] = lambda contender, seed: Entrant(),
 ) -> Iterator[Outcome]:
-    """The contenders move one seat on with each match, so that none keeps an advantage."""
+    """The contenders move one seat on with each match, so that none keeps an advantage.
+
+    `entrant` gives what a contender brings to one match, such as a collection of cards.
+    """
     size = len(contenders)
     for number in range(count):
         order = tuple((seat + number) % size for seat in range(size))
         seated = [contenders[n] for n in order]
         # A function plays in a person's seat, as it would on a server.
         seats = [MySeat() if callable(each) else each for each in seated]
-        table = Table(box, seats, f"{seed}/{number}")
+        entrants = [entrant(n, f"{seed}/{number}/{n}") for n in order]
+        table = Table(box, seats, f"{seed}/{number}", entrants=entrants)
         result = table.play_out({n: each for n, each in enumerate(seated) if callable(each)})
         if number == 0:
             _check_readable(table)

@@ -145,7 +145,7 @@ def test_f13_erasing_a_player_takes_the_last_visit_and_leaves_the_entry(
     assert common_service.sql(*visit)
     common_service.sql("delete from players where id = $1", ada.id)
     assert not common_service.sql(*visit)
-    assert len(ok(stranger.get(f"/v1/players/{ada.id}/collection"))["items"]) == 43
+    assert len(ok(stranger.get(f"/v1/players/{ada.id}/collection"))["items"]) == 45
     assert check_in(ada, at(DANTE)).status_code == 401
 
 
@@ -161,7 +161,7 @@ def test_f14_every_card_shows_where_it_came_from(ada):
         (card, "base", None) for card in FLORENCE.base
     ]
     fields = ("card", "source", "site", "at", "seq", "hash")
-    assert len(collected) == 12
+    assert len(collected) == 19
     assert [tuple(map(item.get, fields)) for item in collected] == [
         (card, "check_in", entry["command"]["site"], entry["at"], entry["seq"], entry["hash"])
         for entry in entries(ada)
@@ -227,7 +227,7 @@ def test_a_match_has_only_the_cards_collected_before_it(tmp_path, ada, bea):
     assert after["collections"][ada.id]["cards"] == before["collections"][ada.id]["cards"]
     verdict = podium("verify", saved(tmp_path, after))
     assert verdict.exit_code == 0, verdict.output
-    assert "3 collected cards" in verdict.output
+    assert "5 collected cards" in verdict.output
 
 
 def test_f12_the_speed_is_a_setting(service):
@@ -238,6 +238,6 @@ def test_f12_the_speed_is_a_setting(service):
 def test_the_walk_through_ends_with_both_friends_on_the_chart(common_service, node):
     lines = run_page("docs/collecting.md", common_service, node).splitlines()
     assert json.dumps(DANTES_CARDS, separators=(",", ":")) in lines
-    assert "Ada's pool adds: beatrice, santa-margherita, vita-nuova" in lines
+    assert f"Ada's pool adds: {', '.join(sorted(FLORENCE.sites['casa-di-dante'].cards))}" in lines
     rows = [json.loads(line) for line in lines if line.startswith('{"rank"')]
     assert [(row["name"][:3], row["matches"]) for row in rows] == [("Ada", 1), ("Bea", 1)]

@@ -1,9 +1,11 @@
 import csv
+import json
 from collections import Counter, defaultdict
 from decimal import Decimal
 from statistics import fmean
 
 import pytest
+from msgspec.structs import replace
 
 from podium.domain.games.florence.cards import AGES, CARDS, MAX_CARDS
 from podium.domain.refusals import BadContent
@@ -83,10 +85,21 @@ def test_f2_the_best_cards_lie_away_from_the_crowds():
     assert not with_a_ten & {"baptistery", "uffizi", "ponte-vecchio", "palazzo-vecchio"}
 
 
-def test_every_theme_is_of_one_age_and_can_make_a_trio():
-    themes = Counter((card.theme, card.color) for card in BASE + EXTRA if card.theme)
-    assert len(themes) == len({theme for theme, _ in themes})
-    assert min(themes.values()) >= 3
+def test_every_theme_can_make_a_trio_and_every_site_mixes_ages():
+    assert min(Counter(card.theme for card in BASE + EXTRA).values()) >= 3
+    for site in FLORENCE.sites.values():
+        assert len({FLORENCE.cards[card].color for card in site.cards} & set(AGES)) > 1, site.id
+
+
+def test_every_released_card_is_still_at_its_site_with_its_value_and_color(release):
+    [seed] = release.folder.glob("venv/lib/*/site-packages/podium/seeds/florence/cards/*.json")
+    released = CARDS.load(json.loads(seed.read_bytes()))
+    assert len(released.cards) == 121
+    for card in released.cards.values():
+        today = FLORENCE.cards[card.id]
+        assert replace(today, theme=card.theme, text=card.text) == card
+    for site in released.sites.values():
+        assert set(site.cards) < set(FLORENCE.sites[site.id].cards)
 
 
 def test_every_card_has_its_own_sentence():
