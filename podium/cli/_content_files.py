@@ -1,19 +1,25 @@
 """Reads a file of content, tells which game's and which kind it is, and checks it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import click
 
+from podium.cli._city_sheet import city_from_sheet, id_from
 from podium.cli._terminal import printable
-from podium.client.files import read_json
+from podium.client.files import read_bytes, read_json
+from podium.domain.games.florence.cards import CARDS
+from podium.domain.games.florence.edition import EDITION as FLORENCE
 from podium.domain.ledger.content import MAX_CONTENT_BYTES, ContentKind
 from podium.domain.records import JsonObject
 from podium.domain.refusals import BadContent, Malformed, Refusal
-from podium.system.installed import installed_games
+from podium.system.installed import installed_games, seed_library
 
 # Indentation and UTF-16 make a saved file much larger than its canonical JSON.
 MAX_FILE_BYTES = 8 * MAX_CONTENT_BYTES
+DEFAULT_BASE = "florence"
 
 
 class Shelf(NamedTuple):
@@ -27,14 +33,46 @@ class Shelf(NamedTuple):
 
 
 def read_content(file: Path, game: str | None, kind: str | None) -> tuple[Shelf, JsonObject]:
-    try:
+    if is_city(file, game, kind):
+        return read_city(file, built_in_set(DEFAULT_BASE))
+    with _refusals_as_errors():
         shelves = _shelves(game, kind)
         document = read_json(file, MAX_FILE_BYTES)
         shelf = _recognise(document, shelves)
         _check(document, shelf)
+    return shelf, document
+
+
+def is_city(file: Path, game: str | None, kind: str | None) -> bool:
+    if file.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
+        raise click.ClickException('This is a workbook: save its sheet as "CSV UTF-8".')
+    with _refusals_as_errors():
+        asked = Shelf(FLORENCE.id, CARDS) in _shelves(game, kind)
+    return asked and file.suffix.lower() in (".csv", ".tsv")
+
+
+def built_in_set(set_id: str) -> JsonObject:
+    return seed_library(FLORENCE)[CARDS.name].get(set_id, {})
+
+
+def read_city(
+    file: Path, base: JsonObject, set_id: str | None = None, name: str | None = None
+) -> tuple[Shelf, JsonObject]:
+    """A city's spreadsheet as a card set, which by default is named after the file."""
+    shelf = Shelf(FLORENCE.id, CARDS)
+    with _refusals_as_errors():
+        data = read_bytes(file, MAX_FILE_BYTES)
+        document = city_from_sheet(data, base, set_id or id_from(file.stem), name)
+        _check(document, shelf)
+    return shelf, document
+
+
+@contextmanager
+def _refusals_as_errors() -> Iterator[None]:
+    try:
+        yield
     except Refusal as refusal:
         raise click.ClickException(printable(refusal.detail)) from refusal
-    return shelf, document
 
 
 def _shelves(game: str | None, kind: str | None) -> list[Shelf]:

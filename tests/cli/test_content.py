@@ -4,8 +4,10 @@ import uuid
 
 import pytest
 
+from podium.domain.games.florence.cards import CARDS
 from podium.domain.ledger.canonical import digest
-from tests.support.clients import BOT, ME, ok
+from tests.support import championships
+from tests.support.clients import BOT, ME, OPEN, ok
 from tests.support.collecting import check_in, city, podium, saved
 from tests.support.docs import run_page
 from tests.support.service import ROOT
@@ -86,6 +88,50 @@ def test_a_second_city_is_live_at_once_and_replacing_it_spares_old_matches(
         verdict = podium("verify", saved(tmp_path, export))
         assert verdict.exit_code == 0, verdict.output
         assert f"{cards} collected card" in verdict.output
+
+
+def test_retired_content_is_offered_no_more_and_what_began_with_it_goes_on(
+    tmp_path, common_service, ada, bea
+):
+    siena = city(f"siena-{uuid.uuid4().hex}")
+    which = {"set": siena["id"]}
+
+    def content(*arguments):
+        return podium("content", *arguments, service=common_service).output
+
+    def status():
+        rows = json.loads(content("list", "--game", "Florence", "--json"))
+        return next(row["status"] for row in rows if row["id"] == siena["id"])
+
+    content("add", saved(tmp_path, siena))
+    assert status() == "added"
+    ok(check_in(ada, CAMPO | which))
+    running = ada.create("florence", [ME, BOT], options=which)
+    cup = championships.enter(ada, "florence", [ME, OPEN], rounds=[{"options": which}])
+
+    assert content("retire", siena["id"]).startswith("Retired florence cards")
+    assert status() == "retired"
+    assert siena["id"] not in ada.get("/v1/games").text
+    new = {"game": "florence", "seats": [ME, BOT], "options": which}
+    for reply in (ada.post("/v1/matches", json=new), check_in(bea, CAMPO | which)):
+        assert reply.json()["code"] == "unknown_content"
+    assert "palio" in ada.get(f"/v1/players/{ada.id}/collection", params=which).text
+    assert ada.do("resign", running)["content"] == {"cards": digest(siena)}
+    ok(championships.ask(bea, "join", cup))
+    assert bea.do("resign", championships.match_of(ada, cup, 0))["options"] == which
+
+    content("retire", siena["id"], "--undo")
+    assert ok(check_in(bea, CAMPO | which))["granted"] == ["palio"]
+    assert "cannot be retired" in content("retire", "florence")
+    assert "Choose from" in content("retire", "nowhere")
+
+
+@pytest.mark.parametrize("theme", ["Dante", "dante ", "dan\u00a0te", "dante\u200b"])
+def test_a_second_spelling_of_a_theme_is_refused_only_when_added(tmp_path, theme):
+    document = city("siena")
+    document["cards"][0]["theme"] = theme
+    assert f"Card 'dante' has the theme {theme!r}" in checked(saved(tmp_path, document)).output
+    assert CARDS.load(document).cards["dante"].theme == theme
 
 
 def test_the_content_page_adds_a_city(common_service, node):

@@ -192,7 +192,9 @@ class ChampionshipWriter:
             if isinstance(seat, InviteSeat)
         ]
         request = NewMatch(terms.game, seats, options, terms.rated, terms.clock)
-        return await self._match_writer.draft(host_of(championship, field), request, joins)
+        # A championship plays out its rounds even if their content has since been retired.
+        host = host_of(championship, field)
+        return await self._match_writer.draft(host, request, joins, even_retired=True)
 
     async def _at(self, championship_id: str, seq: int) -> Written:
         written, _ = await self.read(championship_id, until=seq)

@@ -43,9 +43,9 @@ class CardSets:
         self._players = players
         self._rulings = rulings
 
-    async def current(self, set_id: str) -> tuple[str, CardSet]:
+    async def current(self, set_id: str, even_retired: bool = False) -> tuple[str, CardSet]:
         """The digest that the id means today, and that card set."""
-        digest = await self._content.digest_of(FLORENCE.id, CARDS.name, set_id)
+        digest = await self._content.digest_of(FLORENCE.id, CARDS.name, set_id, even_retired)
         return digest, await self.version(digest)
 
     async def version(self, digest: str) -> CardSet:
@@ -62,7 +62,7 @@ class CardSets:
 
     async def owned_cards(self, player: str, set_id: str) -> list[OwnedCard]:
         """The base cards, then the collected ones, oldest first (F14)."""
-        digest, cards = await self.current(set_id)
+        digest, cards = await self.current(set_id, even_retired=True)
         entries = await self._ledger.read_all(player_stream(player))
         if not entries:
             # An erased player's check-ins stay, so only an id with none can be unknown.

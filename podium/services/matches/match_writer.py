@@ -191,7 +191,11 @@ class MatchWriter:
         )
 
     async def draft(
-        self, creator: str, request: NewMatch, joins: Sequence[tuple[str, c.Join]] = ()
+        self,
+        creator: str,
+        request: NewMatch,
+        joins: Sequence[tuple[str, c.Join]] = (),
+        even_retired: bool = False,
     ) -> list[Step]:
         """A new match's first steps, not yet stored. `joins` are by players who have agreed."""
         edition = self.edition_of(request.game)
@@ -199,7 +203,7 @@ class MatchWriter:
         require_people_if_rated(request.rated, creator, request.seats)
         options = referee.settle_options(edition, request.options, request.rated)
         digests = {
-            kind: await self._content.digest_of(edition.id, kind, wanted)
+            kind: await self._content.digest_of(edition.id, kind, wanted, even_retired)
             for kind, wanted in edition.content_ids(options).items()
         }
         command = c.Create(

@@ -1,7 +1,7 @@
 """Content in Postgres: documents by digest, and which digest each id means today."""
 
 from collections.abc import AsyncIterator, Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 from cachetools import LRUCache
@@ -20,6 +20,15 @@ _CACHED_DOCUMENTS = 128
 _PIECE_CHARACTERS = 12 * 1024
 
 
+class CatalogueRow(NamedTuple):
+    game: str
+    kind: str
+    id: str
+    digest: str
+    seeded: bool
+    retired: bool
+
+
 class ContentStore:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -33,12 +42,16 @@ class ContentStore:
                     await self.add(edition.id, kind, document, seeded=True)
 
     async def add(self, game: str, kind: str, document: JsonObject, seeded: bool = False) -> str:
-        """Makes a checked document what its id means. A seed never displaces an operator's."""
+        """Makes a checked document what its id means.
+
+        A seed never displaces an operator's document, nor brings back a retired id.
+        """
         name = digest(document)
         await self._database.fetch(
             "with kept as (insert into content values ($4, $6) on conflict do nothing)"
             " insert into catalogue values ($1, $2, $3, $4, $5)"
-            " on conflict (game, kind, id) do update set digest = $4, seeded = $5"
+            " on conflict (game, kind, id) do update set digest = $4, seeded = $5,"
+            " retired = catalogue.retired and $5"
             " where catalogue.seeded or not $5",
             game,
             kind,
@@ -49,18 +62,33 @@ class ContentStore:
         )
         return name
 
+    async def set_retired(self, row: CatalogueRow, retired: bool) -> None:
+        query = "update catalogue set retired = $4 where game = $1 and kind = $2 and id = $3"
+        await self._database.fetch(query, row.game, row.kind, row.id, retired)
+
+    async def catalogue(self) -> list[CatalogueRow]:
+        rows = await self._database.fetch(
+            "select game, kind, id, digest, seeded, retired from catalogue order by 1, 2, 3"
+        )
+        return [CatalogueRow(*row) for row in rows]
+
     async def listing(self, game: str) -> list[ContentRef]:
         rows = await self._database.fetch(
-            "select kind, id, digest from catalogue where game = $1 order by kind, id", game
+            "select kind, id, digest from catalogue where game = $1 and not retired order by 1, 2",
+            game,
         )
         return [ContentRef(*row) for row in rows]
 
-    async def digest_of(self, game: str, kind: str, content_id: str) -> str:
+    async def digest_of(
+        self, game: str, kind: str, content_id: str, even_retired: bool = False
+    ) -> str:
         name: str | None = await self._database.value(
-            "select digest from catalogue where game = $1 and kind = $2 and id = $3",
+            "select digest from catalogue where game = $1 and kind = $2 and id = $3"
+            " and ($4 or not retired)",
             game,
             kind,
             content_id,
+            even_retired,
         )
         if name is None:
             known = [ref.id for ref in await self.listing(game) if ref.kind == kind]
