@@ -1,6 +1,6 @@
 """Public: the verifier behind `podium verify`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from os import PathLike
 from pathlib import Path
 
@@ -39,14 +39,16 @@ def verify(
     key: str | None = None,
     receipts: Iterable[tuple[int, str]] = (),
     games: Iterable[Edition] = (),
+    player_keys: Mapping[str, Collection[str]] | None = None,
 ) -> Report:
     """Audit an export, given as parsed JSON or as a `Table` made it. Raises `Unreadable`.
 
     With `key`, the text of `GET /v1/log/key`, the export needs a proof that this key signed. Each
     receipt is the `seq` and `hash` of a reply. `games` are known beside the installed ones.
+    `player_keys` has, by player id, the only signing keys to accept for them, in hex.
     """
     try:
         pinned = None if key is None else VerifierKey.parse(key)
     except BadNote as refusal:
         raise ValueError(refusal.detail) from refusal
-    return verify_export(export, games_with(games), pinned, list(receipts))
+    return verify_export(export, games_with(games), pinned, list(receipts), player_keys=player_keys)

@@ -16,20 +16,27 @@ _ITS_QUERIES = ({"sort", "limit"}, {"sort", "limit", "around"})
 
 
 def is_old_auditor(request: Request[Any, Any, Any]) -> bool:
-    """Other programs on httpx accept compression, and today's auditor names itself."""
-    headers, query = request.headers, request.query_params
+    query = request.query_params
     return (
-        headers.get("user-agent", "").startswith("python-httpx/")
-        and headers.get("accept-encoding") == "identity"
-        and "authorization" not in headers
+        has_its_headers(request)
         and set(query) - {"min_position", "cursor"} in _ITS_QUERIES
         and query["limit"] == ("1" if "around" in query else "1000")
     )
 
 
+def has_its_headers(request: Request[Any, Any, Any]) -> bool:
+    """Other programs on httpx accept compression, and today's auditor names itself."""
+    headers = request.headers
+    return (
+        headers.get("user-agent", "").startswith("python-httpx/")
+        and headers.get("accept-encoding") == "identity"
+        and "authorization" not in headers
+    )
+
+
 def auditor_too_old() -> Unavailable:
     detail = (
-        "This `podium verify` is too old: the charts follow rules or rulings that it does not know."
+        "This `podium verify` is too old: the server has rules or records that it does not know."
         " Use a newer Podium. Any other program should send a User-Agent of its own."
     )
     return Unavailable("auditor_too_old", detail, _LONGER_THAN_IT_WAITS_SECONDS)

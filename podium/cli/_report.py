@@ -14,7 +14,7 @@ def print_report(report: Report) -> None:
     say()
     for check in report.checks:
         mark, colour = ("ok", None) if check.ok else ("FAILED", "red")
-        say(f"  {mark:<7}{check.name:<10}{check.detail}", colour)
+        say(f"  {mark:<7}{check.name:<12}{check.detail}", colour)
     say()
     if report.failure:
         say(failure_line(report.stream, report.failure), "red")
@@ -22,6 +22,11 @@ def print_report(report: Report) -> None:
     if match:
         players = [f"player {player}" if player else "bot" for player in match.players]
         print_podium(match.result, [f"seat {n}, {who}" for n, who in enumerate(players)])
+        if any(each.signed for each in match.signed):
+            say()
+            say("Signed, after a fair deal" if match.fair_deal else "Signed")
+            for each in match.signed:
+                say(f"  seat {each.seat}: {each.signed:,} of {counted(each.commands, 'command')}")
     elif championship := report.championship:
         say(f"Standings ({championship.game}, {championship.status})")
         for row in championship.standings:

@@ -19,6 +19,7 @@ from podium.client.server_audit.remote import NoVerdict, Remote
 from podium.client.server_audit.run import audit_server
 from podium.client.server_audit.saved import SavedAudits
 from podium.client.server_audit.verdict import ServerVerdict
+from podium.domain.audit.keys import PinnedKeys
 from podium.domain.log.notes import VerifierKey
 from podium.domain.rulings.words import describe
 from podium.system.durable_files import taking_turns
@@ -28,14 +29,19 @@ _SERVER = re.compile(r"(https?://[^\s?#]{1,2000}?)(?:/v1)?/*", re.IGNORECASE)
 
 
 def verify_server(
-    source: str, key: VerifierKey | None, state_dir: Path | None, as_json: bool, cores: int
+    source: str,
+    key: VerifierKey | None,
+    state_dir: Path | None,
+    as_json: bool,
+    cores: int,
+    player_keys: PinnedKeys,
 ) -> None:
     url = _server_url(source)
 
     async def run(saved: SavedAudits | None, progress: Progress) -> ServerVerdict:
         async with httpx.AsyncClient() as client:
             remote, games = Remote(client, url), installed_games()
-            return await audit_server(remote, games, key, saved, progress, cores)
+            return await audit_server(remote, games, key, saved, progress, cores, player_keys)
 
     try:
         with ExitStack() as stack:

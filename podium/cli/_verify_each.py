@@ -10,19 +10,22 @@ from podium.cli._terminal import CannotRead, printable, say
 from podium.client.exports import read_exports
 from podium.domain.audit import Unreadable, verify_export
 from podium.domain.audit.findings import counted
+from podium.domain.audit.keys import PinnedKeys
 from podium.domain.log.notes import VerifierKey
 from podium.domain.refusals import Refusal
 from podium.system.installed import installed_games
 
 
-def verify_each(source: str, key: VerifierKey | None, as_json: bool) -> None:
+def verify_each(
+    source: str, key: VerifierKey | None, as_json: bool, player_keys: PinnedKeys
+) -> None:
     """An export that cannot be judged stops none of the others."""
     held = failed = 0
     unjudged = None
     try:
         for number, export in enumerate(read_exports(source), 1):
             try:
-                report = verify_export(export, installed_games(), key)
+                report = verify_export(export, installed_games(), key, player_keys=player_keys)
             except Unreadable as refusal:
                 unjudged = unjudged or f"Export {number:,} could not be judged. {refusal.detail}"
                 continue

@@ -14,6 +14,7 @@ from podium.cli._verify_each import verify_each
 from podium.client.exports import read_export
 from podium.client.files import as_utf8, read_bytes
 from podium.domain.audit import Receipt, verify_export
+from podium.domain.audit.keys import PinnedKeys
 from podium.domain.log.notes import BadNote, VerifierKey
 from podium.domain.refusals import Refusal
 from podium.system.garbage import collect_garbage_less_often
@@ -23,6 +24,7 @@ MAX_KEY_FILE_BYTES = 4096
 # Windows allows a pool no more processes than this.
 MAX_CORES = 61
 _RECEIPT = re.compile(r"([1-9][0-9]{0,14}):([0-9a-fA-F]{64})")
+_PLAYER_KEY = re.compile(r"([A-Za-z0-9_-]{1,64}):([0-9a-fA-F]{64})")
 
 
 def _key(context: click.Context, option: click.Parameter, given: str | None) -> VerifierKey | None:
@@ -49,6 +51,19 @@ def _receipts(
     return receipts
 
 
+def _player_keys(
+    context: click.Context, option: click.Parameter, given: tuple[str, ...]
+) -> PinnedKeys:
+    pinned: dict[str, list[str]] = {}
+    for text in given:
+        if (parts := _PLAYER_KEY.fullmatch(text.strip())) is None:
+            raise click.BadParameter(
+                f"{text!a:.140} is not a player's id, a colon and 64 hex digits."
+            )
+        pinned.setdefault(parts[1], []).append(parts[2].lower())
+    return pinned
+
+
 @click.command()
 @click.argument("source", metavar="FILE_OR_URL")
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
@@ -65,6 +80,14 @@ def _receipts(
     multiple=True,
     callback=_receipts,
     help="The `seq` and `hash` of a reply that you saw. May be repeated.",
+)
+@click.option(
+    "--player-key",
+    "player_keys",
+    metavar="PLAYER:HEX",
+    multiple=True,
+    callback=_player_keys,
+    help="Accept no other signing key for the player with that id. May be repeated.",
 )
 @click.option(
     "--all", "whole_server", is_flag=True, help="Audit the whole server at the URL, by its log."
@@ -85,6 +108,7 @@ def command(
     as_json: bool,
     key: VerifierKey | None,
     receipts: list[Receipt],
+    player_keys: PinnedKeys,
     whole_server: bool,
     state_dir: Path | None,
     cores: int | None,
@@ -106,15 +130,19 @@ def command(
         from podium.cli._verify_all import verify_server
 
         cores = cores or min(os.cpu_count() or 1, MAX_CORES)
-        verify_server(source, key, state_dir and state_dir.expanduser(), as_json, cores)
+        verify_server(
+            source, key, state_dir and state_dir.expanduser(), as_json, cores, player_keys
+        )
         return
     if state_dir or cores:
         raise click.UsageError(f"{'--state-dir' if state_dir else '--cores'} is for --all.")
     if each:
-        verify_each(source, key, as_json)
+        verify_each(source, key, as_json, player_keys)
         return
     try:
-        report = verify_export(read_export(source), installed_games(), key, receipts)
+        report = verify_export(
+            read_export(source), installed_games(), key, receipts, player_keys=player_keys
+        )
     except Refusal as refusal:
         raise CannotRead(refusal.detail) from refusal
     if as_json:

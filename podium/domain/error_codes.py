@@ -78,6 +78,7 @@ NOT_NOW = ErrorCodes(
         "stale_decision": "that choice has been made already",
         "match_not_started": "the match is still waiting for players",
         "match_started": "the seats can no longer change",
+        "dealing": "the start waits for a fair deal, and takes only one `stir` from each person",
         "match_full": "no seat is free",
         "match_over": "the match takes no more commands",
         "match_not_over": "this is shown only once the match is over",
@@ -92,6 +93,7 @@ NOT_NOW = ErrorCodes(
         "championship_over": "the championship takes no more commands",
         "export_too_large": "export the championship's matches one by one",
         "unreadable": "this server cannot judge the export",
+        "key_used": "the key has been retired, and cannot come back",
         "name_taken": "that name is reserved, or is or looks like another player's",
         "webhook_exists": "the app has its one webhook already",
         "account_changed": "the password or the token changed during the request",
@@ -103,7 +105,6 @@ NOT_NOW = ErrorCodes(
         "championship_exists": "the championship has been created already",
         "fixture_not_ready": "it is not that fixture's turn",
         "fixture_not_in_play": "the fixture is not waiting for that match",
-        "already_gone": "an erased player has no part left in the match",
     },
 )
 BODY_TOO_LARGE = ErrorCodes(status=413, listed={"too_large": "the body is over 64 KiB"})
@@ -111,6 +112,7 @@ AGAINST_RULES = ErrorCodes(
     status=422,
     listed={
         "illegal_action": "the action breaks the game's `rule`",
+        "bad_signature": "a signature does not hold, or one that was promised is missing",
         "idempotency_key_reused": "the key was used for another request",
         "too_far": "the check-in is `distance_m` from the site, outside its radius",
         "inaccurate": "the position is not accurate enough",
@@ -130,6 +132,7 @@ TOO_MANY = ErrorCodes(
         "too_many_championships": "you have too many open championships",
         "too_many_invitations": "that player has too many open invitations from you",
         "too_many_blocks": "you have blocked too many players",
+        "too_many_keys": "you have too many signing keys",
         "too_many_streams": "you have too many open streams",
         "too_many_apps": "you have registered too many apps",
         "too_many_webhooks": "you have too many webhooks",
@@ -150,7 +153,7 @@ UNAVAILABLE = ErrorCodes(
         "database_full": "the database's disk is full",
         "catching_up": "this read has yet to reach `min_position`",
         "shutting_down": "this node is stopping",
-        "auditor_too_old": "this `podium verify --all` does not know the charts' rules",
+        "auditor_too_old": "this `podium verify --all` does not know the server's rules or records",
         "unknown_rules": "this node lacks the game or its rules version",
         "log_unsigned": "the public log has no checkpoint for this yet",
         "log_stopped": "the public log has stopped signing",

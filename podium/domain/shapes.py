@@ -27,6 +27,13 @@ Entropy = Annotated[
         description="Any text of up to 128 bytes with no control characters, mixed into the dice.",
     ),
 ]
+Signature = Annotated[
+    str,
+    Meta(
+        min_length=1,
+        description="A compact JWS over the command and the last entry that you saw, by your key.",
+    ),
+]
 
 
 class Page(Record, Generic[Item], frozen=True):

@@ -21,6 +21,7 @@ from podium.services.accounts.passwords import Passwords
 from podium.services.accounts.players import Players
 from podium.services.accounts.recent_names import RecentNames
 from podium.services.accounts.sign_in import SignIn
+from podium.services.accounts.signing_keys import SigningKeys
 from podium.services.accounts.tickets import Tickets
 from podium.services.accounts.tokens import Tokens
 from podium.services.accounts.withdrawal import Withdrawal
@@ -40,6 +41,7 @@ from podium.services.lobby.matchmaker import Matchmaker
 from podium.services.lobby.matchmaking import Matchmaking
 from podium.services.lobby.rematches import Rematches
 from podium.services.matches.autoplay import Autoplay
+from podium.services.matches.known_keys import KnownKeys
 from podium.services.matches.match_reader import MatchReader
 from podium.services.matches.match_store import MatchStore
 from podium.services.matches.match_writer import MatchWriter
@@ -105,6 +107,7 @@ class Node:
     accounts: Accounts
     apps: Apps
     authorizations: Authorizations
+    signing_keys: SigningKeys
     erasure: Erasure
     limits: Limits
     budgets: Budgets
@@ -166,6 +169,7 @@ def build_node(
     store = MatchStore(ledger, content, registry, settings.cached_matches)
     reader = MatchReader(database, ledger, store, players, names, uptime, rulings)
     invitations = Invitations(database, players, limited=settings.rate_limits == "on")
+    known_keys = KnownKeys(ledger, bus)
     writer = MatchWriter(
         database,
         ledger,
@@ -175,6 +179,7 @@ def build_node(
         players,
         open_limits,
         invitations,
+        known_keys,
         registry,
         waiting_seconds,
     )
@@ -219,6 +224,7 @@ def build_node(
         inboxes.forget,
         event_feed.forget,
         store.forget,
+        known_keys.forget,
         names.forget,
         reader.personas.forget,
     ]
@@ -245,6 +251,7 @@ def build_node(
         accounts=Accounts(database, bus, tokens, sign_in, tickets, erasure),
         apps=Apps(database, bus),
         authorizations=Authorizations(database, bus, tokens),
+        signing_keys=SigningKeys(database, ledger, players, known_keys),
         erasure=erasure,
         limits=Limits(settings, bus),
         budgets=budgets,

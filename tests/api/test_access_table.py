@@ -16,6 +16,7 @@ from podium.api.openapi.operations import operations_of
 from tests.support.accounts import PASSWORD, SCOPES, set_password, ticket_of, unique, with_scopes
 from tests.support.apps import BACK, asking, register_app
 from tests.support.clients import BOT, ME, OPEN, invite, ok
+from tests.support.signing import Key, register_key
 
 NO_TOKEN = (401, "unauthorized")
 TOO_SMALL = (403, "insufficient_scope")
@@ -129,6 +130,10 @@ TABLE = {
     "GET /v1/matches/{match_id}/audit": public(about="finished"),
     "GET /v1/export/matches": public(query=lambda scene: {"player": scene.owner.id}),
     "POST /v1/matches/{match_id}/rematch": needs("play", NOT_SEATED, about="finished"),
+    "GET /v1/matches/{match_id}/rematch": watched(about="offered_again"),
+    "POST /v1/me/keys": needs("play", (422, "bad_signature"), lambda scene: scene.new_key),
+    "DELETE /v1/me/keys/{public_key}": needs("account", NOT_FOUND),
+    "GET /v1/players/{player_id}/keys": watched(),
     "GET /v1/me/blocks": needs("read", 200),
     "PUT /v1/me/blocks/{player_id}": needs("play", 204, path="/v1/me/blocks/{rival_id}"),
     "DELETE /v1/me/blocks/{player_id}": needs("play", 204),
@@ -190,6 +195,19 @@ class Scene:
     @cached_property
     def finished(self):
         return self.owner.do("resign", self.running)
+
+    @cached_property
+    def offered_again(self):
+        self.owner.do("rematch", self.finished)
+        return self.finished
+
+    @cached_property
+    def new_key(self):
+        return Key().registration(self.owner.id)
+
+    @cached_property
+    def public_key(self):
+        return register_key(self.owner).hex
 
     @cached_property
     def rival_id(self):

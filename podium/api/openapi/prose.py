@@ -45,6 +45,7 @@ PARAMETERS = {
     "championship_id": "A championship's `id`.",
     "entry_id": "A queue entry's `id`.",
     "token_id": "A token's `id`, not the token itself.",
+    "public_key": "A signing key, in lower-case hex.",
     "app_id": "An app's `id`.",
     "webhook_id": "A webhook's `id`.",
     "digest": "From a game's or a match's `content`.",

@@ -4,10 +4,11 @@ from typing import Annotated
 
 from litestar import Response, Router, get, post
 from litestar.params import FromPath, JSONBody
-from msgspec import Meta
+from msgspec import Meta, Struct
 
 from podium.api.access import VIEWER, Needs
 from podium.api.filters import A_PLAYER, Filters, GameFilter, PlayerFilter
+from podium.api.old_auditors import auditor_too_old, has_its_headers
 from podium.api.parsing import PageQuery, Query
 from podium.api.replies import with_etag
 from podium.api.requests import ApiRequest, Params, Part
@@ -40,6 +41,12 @@ class ChampionshipListQuery(PageQuery, frozen=True):
 
 class ChampionshipExportQuery(Query, frozen=True):
     matches: Annotated[bool, Meta(description="Include the export of each scored match.")] = True
+
+
+class Joining(Struct, frozen=True):
+    """Any other field is passed over."""
+
+    ready: Annotated[bool, Meta(description="You will `stir` for its fair deals, if any.")] = False
 
 
 @post("/v1/championships", guards=[Needs("play")])
@@ -89,11 +96,14 @@ async def get_championship(
 
 @post(f"{CHAMPIONSHIP}/join", guards=[Needs("play")], status_code=200, also=[409])
 async def join_championship(
-    request: ApiRequest, championship_id: FromPath[str], championships: Part[Championships]
+    request: ApiRequest,
+    championship_id: FromPath[str],
+    data: JSONBody[Joining],
+    championships: Part[Championships],
 ) -> ChampionshipView:
     """Accept your invitation, or take an open place. You agree to be seated in every round."""
     written = await championships.writer.join(
-        championship_id, request.player, request.idempotency_key
+        championship_id, request.player, request.idempotency_key, data.ready
     )
     return await championships.show(written, request.player)
 
@@ -125,13 +135,17 @@ async def abort_championship(
 
 @get(f"{CHAMPIONSHIP}/export", also=[409])
 async def export_championship(
+    request: ApiRequest,
     championship_id: FromPath[str],
     params: Params[ChampionshipExportQuery],
     championships: Part[Championships],
     exports: Part[Exports],
 ) -> ChampionshipExport:
     """A championship as it stands, as one file that `podium verify` checks offline."""
-    return await championships.export(exports, championship_id, params.matches)
+    export = await championships.export(exports, championship_id, params.matches)
+    if export.format != "podium-championship/1" and not params.matches and has_its_headers(request):
+        raise auditor_too_old()
+    return export
 
 
 async def _submit(

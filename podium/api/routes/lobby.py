@@ -3,7 +3,7 @@
 from litestar import Response, Router, delete, get, post
 from litestar.params import FromPath, JSONBody
 
-from podium.api.access import Needs
+from podium.api.access import VIEWER, Needs
 from podium.api.parsing import PageQuery
 from podium.api.requests import ApiRequest, Params, Part
 from podium.api.routes.matches import MATCH, OptionalEntropy
@@ -12,7 +12,7 @@ from podium.domain.replies.matches import MatchView
 from podium.domain.shapes import Page
 from podium.services.lobby.matchmaking import Matchmaking
 from podium.services.lobby.queue_entries import NewQueueEntry
-from podium.services.lobby.rematches import Rematches
+from podium.services.lobby.rematches import NewRematch, Rematches
 from podium.services.matches.match_reader import MatchReader
 
 
@@ -53,7 +53,7 @@ async def leave_queue(
     return await matchmaking.leave(request.player, entry_id)
 
 
-@post(f"{MATCH}/rematch", guards=[Needs("play")], status_code=200, also=[409])
+@post(f"{MATCH}/rematch", guards=[Needs("play")], status_code=200, also=[409, 422])
 async def ask_for_rematch(
     request: ApiRequest,
     match_id: FromPath[str],
@@ -65,20 +65,41 @@ async def ask_for_rematch(
 
     The first to ask creates the new match, which invites the other people. Whoever asks after
     that takes their seat in the same match, so only the first one's `rotate` counts.
+    They may sign that as a `join` to the match that a `GET` of this route shows.
     """
-    snapshot = await rematches.ask(
-        match_id,
-        request.player,
+    asked = NewRematch(
         data.entropy,
-        request.idempotency_key,
-        request.user.address,
-        rotate=data.rotate is True,
+        data.ready_seconds or None,
+        data.ready is True,
+        data.signature or None,
+        data.rotate is True,
+    )
+    snapshot = await rematches.ask(
+        match_id, request.player, asked, request.idempotency_key, request.user.address
     )
     return await reader.show(snapshot, request.player)
+
+
+@get(f"{MATCH}/rematch", guards=[VIEWER])
+async def get_rematch(
+    request: ApiRequest,
+    match_id: FromPath[str],
+    rematches: Part[Rematches],
+    reader: Part[MatchReader],
+) -> MatchView:
+    """The rematch that is on offer or in play, if there is one."""
+    return await reader.show(await rematches.on_offer(match_id), request.viewer)
 
 
 router = Router(
     "/",
     tags=["lobby"],
-    route_handlers=[enter_queue, list_queue_entries, get_queue_entry, leave_queue, ask_for_rematch],
+    route_handlers=[
+        enter_queue,
+        list_queue_entries,
+        get_queue_entry,
+        leave_queue,
+        ask_for_rematch,
+        get_rematch,
+    ],
 )

@@ -13,11 +13,11 @@ from podium.api.busy_route import BusyRoute
 from podium.api.filters import A_PLAYER, Filters, GameFilter, PlayerFilter
 from podium.api.parsing import PageQuery
 from podium.api.requests import ApiRequest, Params, Part
-from podium.domain.matches.commands import Command, Status
+from podium.domain.matches.commands import Command, ReadySeconds, Status
 from podium.domain.matches.match import Match
 from podium.domain.records import Record
 from podium.domain.replies.matches import MatchSummary, MatchView
-from podium.domain.shapes import Entropy, Page, PostedAction
+from podium.domain.shapes import Entropy, Page, PostedAction, Signature
 from podium.projections.match_list import MatchFilter
 from podium.services.lobby.join_codes import JoinCode
 from podium.services.matches import match_plans as plans
@@ -40,12 +40,21 @@ class OptionalEntropy(Record, frozen=True):
     rotate: (
         Annotated[bool, Meta(description="Seat 0 goes last. Only `rematch` reads it.")] | UnsetType
     ) = UNSET
+    ready: Annotated[
+        bool | UnsetType,
+        Meta(description="You will `stir` for a fair deal, if it has one. For a join or rematch."),
+    ] = UNSET
+    ready_seconds: Annotated[
+        ReadySeconds | UnsetType | None, Meta(description="Only `rematch` reads it.")
+    ] = UNSET
+    signature: Signature | UnsetType | None = UNSET
 
 
 class NewEntropy(Record, frozen=True):
     """Text to mix into the dice."""
 
     entropy: Annotated[Entropy, Meta(min_length=1)]
+    signature: Signature | UnsetType | None = UNSET
 
 
 class NewAction(Record, frozen=True):
@@ -57,6 +66,7 @@ class NewAction(Record, frozen=True):
         Meta(description="The match's `decision`. An old one gets 409 `stale_decision`."),
     ] = None
     entropy: Entropy | None = None
+    signature: Signature | UnsetType | None = UNSET
 
 
 class MatchListQuery(PageQuery, frozen=True):
@@ -88,11 +98,15 @@ class Play:
         match_id: str,
         player: str,
         plan: Callable[[Match, str, str | None], Command],
-        entropy: str | None,
+        sent: OptionalEntropy | NewEntropy | NewAction,
         key: IdempotencyKey | None,
     ) -> MatchView:
         snapshot = await self.writer.submit(
-            match_id, player, lambda match: plan(match, player, entropy), key
+            match_id,
+            player,
+            lambda match: plan(match, player, sent.entropy),
+            key,
+            signature=sent.signature or None,
         )
         return await self.reader.show(snapshot, player)
 
@@ -102,7 +116,7 @@ class Play:
         def plan(match: Match, player: str, entropy: str | None) -> Command:
             return plans.act(match, player, new.action, new.decision, entropy)
 
-        return await self.submit(match_id, player, plan, new.entropy, key)
+        return await self.submit(match_id, player, plan, new, key)
 
 
 @post("/v1/matches", guards=[Needs("play")])
@@ -141,7 +155,7 @@ async def list_matches(
 
 
 @BusyRoute(
-    f"{MATCH}/actions", http_method="POST", guards=[Needs("play")], status_code=200, also=[409]
+    f"{MATCH}/actions", http_method="POST", guards=[Needs("play")], status_code=200, also=[409, 422]
 )
 async def act(
     request: ApiRequest, match_id: FromPath[str], data: JSONBody[NewAction], play: Part[Play]
@@ -150,7 +164,7 @@ async def act(
     return await play.act(match_id, request.player, data, request.idempotency_key)
 
 
-@post(f"{MATCH}/join", guards=[Needs("play")], status_code=200, also=[409])
+@post(f"{MATCH}/join", guards=[Needs("play")], status_code=200, also=[409, 422])
 async def join_match(
     request: ApiRequest,
     match_id: FromPath[str],
@@ -160,59 +174,55 @@ async def join_match(
 ) -> MatchView:
     """Accept your invitation, or take the lowest open seat: in a private match, with `code`."""
     snapshot = await writer.join(
-        match_id, request.player, data.entropy, request.idempotency_key, code=data.code or None
+        match_id,
+        request.player,
+        data.entropy,
+        request.idempotency_key,
+        code=data.code or None,
+        ready=data.ready is True,
+        signature=data.signature or None,
     )
     return await reader.show(snapshot, request.player)
 
 
-@post(f"{MATCH}/stir", guards=[Needs("play")], status_code=200, also=[409])
+@post(f"{MATCH}/stir", guards=[Needs("play")], status_code=200, also=[409, 422])
 async def stir_match(
     request: ApiRequest, match_id: FromPath[str], data: JSONBody[NewEntropy], play: Part[Play]
 ) -> MatchView:
-    """Add entropy to the dice while the match waits."""
-    return await play.submit(
-        match_id, request.player, plans.stir, data.entropy, request.idempotency_key
-    )
+    """Add entropy to the dice while the match waits, or your part of a fair deal."""
+    return await play.submit(match_id, request.player, plans.stir, data, request.idempotency_key)
 
 
-@post(f"{MATCH}/leave", guards=[Needs("play")], status_code=200, also=[409])
+@post(f"{MATCH}/leave", guards=[Needs("play")], status_code=200, also=[409, 422])
 async def leave_match(
     request: ApiRequest, match_id: FromPath[str], data: JSONBody[OptionalEntropy], play: Part[Play]
 ) -> MatchView:
     """Free your seat before the match starts."""
-    return await play.submit(
-        match_id, request.player, plans.leave, data.entropy, request.idempotency_key
-    )
+    return await play.submit(match_id, request.player, plans.leave, data, request.idempotency_key)
 
 
-@post(f"{MATCH}/decline", guards=[Needs("play")], status_code=200, also=[409])
+@post(f"{MATCH}/decline", guards=[Needs("play")], status_code=200, also=[409, 422])
 async def decline_match(
     request: ApiRequest, match_id: FromPath[str], data: JSONBody[OptionalEntropy], play: Part[Play]
 ) -> MatchView:
     """Refuse an invitation, which calls the match off."""
-    return await play.submit(
-        match_id, request.player, plans.decline, data.entropy, request.idempotency_key
-    )
+    return await play.submit(match_id, request.player, plans.decline, data, request.idempotency_key)
 
 
-@post(f"{MATCH}/abort", guards=[Needs("play")], status_code=200, also=[409])
+@post(f"{MATCH}/abort", guards=[Needs("play")], status_code=200, also=[409, 422])
 async def abort_match(
     request: ApiRequest, match_id: FromPath[str], data: JSONBody[OptionalEntropy], play: Part[Play]
 ) -> MatchView:
     """Call off a match that you created, before it starts."""
-    return await play.submit(
-        match_id, request.player, plans.abort, data.entropy, request.idempotency_key
-    )
+    return await play.submit(match_id, request.player, plans.abort, data, request.idempotency_key)
 
 
-@post(f"{MATCH}/resign", guards=[Needs("play")], status_code=200, also=[409])
+@post(f"{MATCH}/resign", guards=[Needs("play")], status_code=200, also=[409, 422])
 async def resign_match(
     request: ApiRequest, match_id: FromPath[str], data: JSONBody[OptionalEntropy], play: Part[Play]
 ) -> MatchView:
     """Resign, at any moment of play. The others play on."""
-    return await play.submit(
-        match_id, request.player, plans.resign, data.entropy, request.idempotency_key
-    )
+    return await play.submit(match_id, request.player, plans.resign, data, request.idempotency_key)
 
 
 router = Router(

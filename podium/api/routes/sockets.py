@@ -102,7 +102,10 @@ async def _answer(
             authorization = f"Bearer {request.token}"
         await admission.admit(visitor, authorization)
         _PLAYER.check(visitor)
-        action, key = NewAction(request.action, request.decision, request.entropy), None
+        action, key = (
+            NewAction(request.action, request.decision, request.entropy, request.signature),
+            None,
+        )
         if request.idempotency_key is not None:
             # The key is the POST's, so a client that loses its socket can repeat the action there.
             path = f"/v1/matches/{match_id}/actions"

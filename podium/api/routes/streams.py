@@ -92,8 +92,11 @@ async def stream_my_matches(
 ) -> Reply:
     """Your open challenges and turns, then new ones, as Server-Sent Events.
 
-    Needs a token or a ticket. `challenge`: you are invited. `turn`: you are to act. `started`: a
-    match of yours has begun, and others move first. `closed`: a challenge or turn is no longer
+    Needs a token or a ticket. `challenge`: you are invited. `deal`: a fair deal that you asked for
+    awaits your `stir`. `turn`: you are to act. `started`: a match of yours has begun, and others
+    move first.
+
+    `closed`: a challenge or turn is no longer
     open, or a match of yours is over. With `Last-Event-ID` or `after`, it also tells what started
     or closed since then. With `championships=true` there are also `championship` events, each with
     the data `{"championship"}`, for those that you made, have entered or are invited to. With the

@@ -14,12 +14,14 @@ import msgspec
 from msgspec.structs import replace
 
 from podium.client.server_audit.history import History, Logged, ProvedCollection, ProvedMatch
+from podium.client.server_audit.key_records import key_faults
 from podium.client.server_audit.records import follow_records
 from podium.client.server_audit.remote import BadReply, Remote, for_each
 from podium.client.server_audit.replays import NotReplayed, Replayed, Replays
 from podium.client.server_audit.revoked_cards import revocation_faults
 from podium.client.server_audit.signed_logs import BrokenLog, growth_of
 from podium.client.server_audit.verdict import MAX_LISTED_FAULTS, ServerFault
+from podium.domain.audit.keys import PinnedKeys
 from podium.domain.ledger.entry import match_stream, player_stream, stream_id
 from podium.domain.log.leaves import Leaf
 from podium.domain.log.notes import VerifierKey
@@ -53,6 +55,7 @@ class ServerAudit:
         self.history = history
         self.registry = registry
         self.key = VerifierKey.parse(history.key)
+        self.player_keys: PinnedKeys = {}
         self.faults: list[ServerFault] = []
         self.fault_counts: Counter[str] = Counter()
         # The leaves of these streams could not be proved. Later checks do not blame them again.
@@ -175,6 +178,8 @@ class ServerAudit:
         if replayed.grants and replayed.pools:
             for reason in revocation_faults(self.history, start, replayed.pools, replayed.rulings):
                 self.fault("matches", stream, reason)
+        for reason in key_faults(self.history, start, end, replayed.key_uses):
+            self.fault("keys", stream, reason)
         match, at = report.match, replayed.last_at
         assert match is not None
         assert match.result is not None

@@ -12,6 +12,7 @@ from podium.domain.matches.conduct import Conduct
 from podium.domain.matches.export import GrantedCard
 from podium.domain.records import Record
 from podium.domain.rulings.rulings import MatchVoided, Ruling
+from podium.domain.signing.keys import Keyring
 
 
 class Logged(Record, frozen=True):
@@ -75,6 +76,7 @@ class History(msgspec.Struct, kw_only=True):
     collections: dict[str, ProvedCollection] = {}
     records: Records = Records()
     rulings: list[ProvedRuling] = []
+    keyrings: dict[str, Keyring] = {}
 
     @property
     def size(self) -> int:

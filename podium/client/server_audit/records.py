@@ -5,6 +5,7 @@ from typing import Any
 import msgspec
 
 from podium.client.server_audit.history import History, ProvedRuling
+from podium.client.server_audit.key_records import follow_keys
 from podium.client.server_audit.remote import PAGE, BadReply, NoVerdict, Remote
 from podium.client.server_audit.signed_logs import BrokenLog, growth_of
 from podium.domain.audit.chain import next_link
@@ -28,7 +29,8 @@ async def follow_records(remote: Remote, history: History, key: VerifierKey) -> 
         if reply.status == 400 and records.checkpoint is None:
             return
         raise
-    known = filter(None, map(parse_record, growth.leaves))
+    known = list(filter(None, map(parse_record, growth.leaves)))
+    await follow_keys(remote, history, known)
     leaves = [leaf for leaf in known if leaf.kind == RULED]
     for start in range(0, len(leaves), PAGE):
         wanted = leaves[start : start + PAGE]

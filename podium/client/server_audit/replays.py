@@ -11,6 +11,7 @@ import msgspec
 
 from podium.client.exports import MAX_EXPORT_BYTES
 from podium.client.files import parse_json
+from podium.client.server_audit.key_records import KeyUse
 from podium.client.server_audit.remote import AT_ONCE, BadReply, NoVerdict, Remote
 from podium.client.server_audit.revoked_cards import PoolsAtStart, pools_at
 from podium.domain.audit import Report, Unreadable, verify_export
@@ -23,6 +24,7 @@ from podium.domain.matches.referee import Step
 from podium.domain.records import Record
 from podium.domain.refusals import Malformed
 from podium.domain.registry import Registry
+from podium.domain.signing import jws
 from podium.system.garbage import collect_garbage_less_often
 from podium.system.installed import installed_games
 from podium.system.side_processes import SideProcesses
@@ -42,6 +44,7 @@ class Replayed(Record, frozen=True):
     pools: PoolsAtStart | None = None
     # The hash of each ruling that the export holds, by seq.
     rulings: Mapping[int, str] = {}
+    key_uses: tuple[KeyUse, ...] = ()
 
 
 class NotReplayed(Record, frozen=True):
@@ -116,10 +119,13 @@ def _replay_elsewhere(path: str, body: bytes, key: VerifierKey | None) -> Outcom
 
 def _replay(path: str, body: bytes, key: VerifierKey | None, registry: Registry) -> Outcome:
     pools = None
+    in_play: set[tuple[str, str]] = set()
 
     def watch(step: Step) -> None:
         nonlocal pools
         pools = pools or pools_at(step)
+        if step.match.setup and (signature := step.entry.command.signature):
+            in_play.add((step.entry.actor, jws.key_in(signature.partition(".")[0])))
 
     try:
         export = parse_json(body, MAX_EXPORT_BYTES)
@@ -138,4 +144,9 @@ def _replay(path: str, body: bytes, key: VerifierKey | None, registry: Registry)
     conduct = conduct_of(len(report.match.players), deeds) if deeds else ()
     cited = [each["entry"] for each in export.get("revocations", {}).values()]
     rulings = {entry["seq"]: entry["hash"] for entry in cited}
-    return Replayed(report, export["entries"][-1]["at"], tuple(grants), conduct, pools, rulings)
+    uses = []
+    for entry in (each["entry"] for each in export.get("keys", ())):
+        signer = entry["actor"], entry["command"]["public_key"]
+        uses.append(KeyUse(*signer, entry["hash"], signer in in_play))
+    last_at = export["entries"][-1]["at"]
+    return Replayed(report, last_at, tuple(grants), conduct, pools, rulings, tuple(uses))

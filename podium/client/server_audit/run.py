@@ -6,6 +6,7 @@ from podium.client.server_audit.audit import Progress, ServerAudit
 from podium.client.server_audit.championships import check_championships
 from podium.client.server_audit.charts import check_charts
 from podium.client.server_audit.history import History
+from podium.client.server_audit.keys import check_keys
 from podium.client.server_audit.lists import check_lists
 from podium.client.server_audit.players import check_cards, check_podiums
 from podium.client.server_audit.remote import BadReply, NoVerdict, Remote
@@ -17,6 +18,7 @@ from podium.client.server_audit.signed_logs import BrokenLog
 from podium.client.server_audit.statistics import check_holders, check_ratings, check_versus
 from podium.client.server_audit.verdict import ServerCheck, ServerVerdict
 from podium.domain.audit.findings import counted
+from podium.domain.audit.keys import PinnedKeys
 from podium.domain.log.notes import BadNote, VerifierKey
 from podium.domain.registry import Registry
 
@@ -33,6 +35,7 @@ CHECKS: Mapping[str, Callable[[ServerAudit], Awaitable[str | None]]] = {
     "holders": check_holders,
     "championships": check_championships,
     "rulings": check_rulings,
+    "keys": check_keys,
 }
 
 
@@ -43,6 +46,7 @@ async def audit_server(
     saved: SavedAudits | None = None,
     progress: Progress = lambda what, done, total: None,
     cores: int = 1,
+    player_keys: PinnedKeys | None = None,
 ) -> ServerVerdict:
     """An audit that cannot begin raises `NoVerdict`. Only one that passes is saved."""
     served = await _served_key(remote)
@@ -50,6 +54,7 @@ async def audit_server(
     history = (saved.history_of(served) if saved else None) or History(key=served.text)
     replays = Replays(remote, registry, cores)
     audit, previous_size = ServerAudit(remote, history, registry, progress, replays), history.size
+    audit.player_keys = player_keys or {}
     held: dict[str, str] = {}
     unfinished = None
     try:

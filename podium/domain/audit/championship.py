@@ -13,7 +13,7 @@ from podium.domain.audit.report import AuditedTerms, Report
 from podium.domain.championships import commands as c
 from podium.domain.championships import referee
 from podium.domain.championships.export import summary_of
-from podium.domain.championships.matches import seats_of
+from podium.domain.championships.matches import ready_seconds_of, seats_of
 from podium.domain.championships.state import Championship
 from podium.domain.ledger.canonical import NotCanonical, canonical_json
 from podium.domain.ledger.entry import match_stream
@@ -69,13 +69,20 @@ def check_score(championship: Championship, seq: int, score: c.Score, played: Pl
         "game": terms.game,
         "rated": terms.rated,
         "clock": terms.clock,
+        "ready_seconds": ready_seconds_of(championship, meeting.entrants) or None,
         # A later rules version may add options of its own.
         "options": played.terms.options | options,
         "seats": seats_of(championship, meeting.entrants),
         "players": [championship.players[entrant] for entrant in meeting.entrants],
     }
-    real = {"game": played.game, "rated": played.rated, "players": played.players}
-    if found := difference(_plain(real | msgspec.structs.asdict(played.terms)), due):
+    real: dict[str, object] = {
+        "game": played.game,
+        "rated": played.rated,
+        "players": played.players,
+    }
+    real |= msgspec.structs.asdict(played.terms)
+    real["ready_seconds"] = played.terms.ready_seconds or None
+    if found := difference(_plain(real), due):
         raise Fault("matches", seq, f"Match {score.cited.match} is not the fixture's: {found}.")
     if found := difference(_plain(score.cited), played.cited, "cited"):
         raise Fault("matches", seq, f"Match {score.cited.match} ended otherwise: {found}.")

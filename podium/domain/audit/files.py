@@ -23,6 +23,7 @@ class MatchFile(msgspec.Struct):
     collections: JsonObject = {}
     proof: Any = None
     revocations: JsonObject = {}
+    keys: list[Any] = []
 
     def __post_init__(self) -> None:
         _check_id(self.match, "match")
@@ -91,5 +92,5 @@ def check_no_other_fields(document: JsonObject, file: ExportFile) -> None:
     """A field that nothing checks would look proved in a file that passes."""
     if unknown := document.keys() - set(file.__struct_fields__):
         raise Fault("format", None, f"The format has no field {shown(min(unknown))}.")
-    if "revocations" in document and file.format == "podium-match/1":
-        raise Fault("format", None, 'The format has no field "revocations".')
+    if file.format == "podium-match/1" and (newer := document.keys() & {"revocations", "keys"}):
+        raise Fault("format", None, f"The format has no field {shown(min(newer))}.")

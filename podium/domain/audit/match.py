@@ -11,8 +11,10 @@ from podium.domain.audit.chain import WrittenEntry, read_chain
 from podium.domain.audit.content import check_all_pinned, load_pinned
 from podium.domain.audit.files import MatchFile
 from podium.domain.audit.findings import Fault, Findings, counted, difference, shown
+from podium.domain.audit.keys import EnclosedKeys
 from podium.domain.audit.pools import Pools
 from podium.domain.audit.report import AuditedMatch, AuditedTerms, UnknownRules
+from podium.domain.audit.signatures import Signatures
 from podium.domain.championships.matches import absent_seats
 from podium.domain.ledger.canonical import NotCanonical
 from podium.domain.log.leaves import Leaf, leaves_of
@@ -22,8 +24,10 @@ from podium.domain.matches.chance import commitment
 from podium.domain.matches.export import summary_of
 from podium.domain.matches.game import Edition, NoFacts
 from podium.domain.matches.match import Match
+from podium.domain.matches.signatures import Known, StaleSignature
 from podium.domain.refusals import Forbidden, NotNow, Refusal
 from podium.domain.registry import Registry
+from podium.domain.signing.jws import BadSignature
 
 Watcher = Callable[[referee.Step], object]
 
@@ -35,7 +39,12 @@ class SoundMatch(NamedTuple):
 
 
 def audit_match(
-    file: MatchFile, registry: Registry, pools: Pools, findings: Findings, watch: Watcher
+    file: MatchFile,
+    registry: Registry,
+    pools: Pools,
+    keys: EnclosedKeys,
+    findings: Findings,
+    watch: Watcher,
 ) -> SoundMatch:
     """This runs every check except those of the proofs and of receipts."""
     entries, broken = read_chain(file.stream, file.entries, findings)
@@ -44,8 +53,12 @@ def audit_match(
     step = _open(file, entries[0], registry, findings)
     watch(step)
     leaves, draws, early_draws, stirred = [], 0, 0, False
+    hashes: dict[int, str] = {}
+    known, signatures = Known(keys.leaves, hashes), Signatures(keys)
     for entry in entries[1:]:
-        before, step = step.match, _decide(step.match, entry)
+        before, step = step.match, _decide(step.match, entry, known)
+        hashes[before.head.seq] = before.head.hash
+        signatures.take(before, step.entry)
         if isinstance(step.entry.command, c.Start):
             pools.trace(step.match, findings)
         entry.check_against(step.sealed)
@@ -63,6 +76,7 @@ def audit_match(
     _check_ending(file, match, findings)
     pools.check_none_spare()
     _note_what_is_unproved(match, draws, early_draws, findings)
+    signatures.conclude(match, findings)
     if any(entry.command["type"] == "timeout" for entry in entries):
         findings.not_proved("times", "That a clock ran out rests on the server's own time stamps.")
     terms = match.created
@@ -74,8 +88,13 @@ def audit_match(
         result=match.result,
         draws=draws,
         draws_before_entropy=early_draws,
-        terms=AuditedTerms(dict(sorted(terms.options.items())), terms.seats, terms.clock),
+        terms=AuditedTerms(
+            dict(sorted(terms.options.items())), terms.seats, terms.clock, terms.ready_seconds
+        ),
         absent=absent_seats(match),
+        signed=signatures.by_seat(match),
+        removed=tuple(signatures.removed),
+        fair_deal=signatures.fair_deal(match),
     )
     return SoundMatch(outcome, entries, leaves)
 
@@ -138,12 +157,12 @@ def _load_content(
     return content
 
 
-def _decide(match: Match, entry: WrittenEntry) -> referee.Step:
+def _decide(match: Match, entry: WrittenEntry, known: Known) -> referee.Step:
     if match.over:
         raise Fault("complete", entry.seq, "It follows the end of the match.")
     command = _command_of(entry, match.edition)
     try:
-        return referee.execute(match, entry.actor, command, entry.stamp)
+        return referee.execute(match, entry.actor, command, entry.stamp, known)
     except (Refusal, NotCanonical) as refusal:
         raise _refused(entry, refusal) from refusal
 
@@ -162,6 +181,8 @@ def _command_of(entry: WrittenEntry, edition: Edition) -> c.Command:
 
 
 def _refused(entry: WrittenEntry, refusal: Refusal | NotCanonical) -> Fault:
+    if isinstance(refusal, BadSignature | StaleSignature):
+        return Fault("signatures", entry.seq, refusal.detail)
     if isinstance(refusal, Forbidden | NotNow):
         return Fault("rights", entry.seq, f"{entry.actor} may not do this: {refusal}")
     return Fault("rules", entry.seq, f"The rules refuse it: {refusal}")
@@ -197,8 +218,3 @@ def _note_what_is_unproved(match: Match, draws: int, early_draws: int, findings:
     ):
         detail = "The facts that the match started from, such as ages, are the server's word."
         findings.not_proved("facts", detail)
-    if any(match.players):
-        detail = (
-            "Commands are not signed: only a player can tell if a move in their name is theirs."
-        )
-        findings.not_proved("commands_unsigned", detail)

@@ -2,8 +2,10 @@
 
 from typing import Literal
 
+from msgspec import UNSET, UnsetType
+
 from podium.domain.championships.export import ExportedChampionship
-from podium.domain.matches.commands import Clock, Result
+from podium.domain.matches.commands import Clock, RemovalCause, Result
 from podium.domain.matches.export import GrantedCard
 from podium.domain.matches.seats import Seat
 from podium.domain.records import JsonObject, Record
@@ -17,6 +19,7 @@ CheckName = Literal[
     "pools",
     "rights",
     "rules",
+    "signatures",
     "complete",
     "summary",
     "matches",
@@ -70,12 +73,30 @@ class AuditedTerms(Record, frozen=True):
     options: JsonObject
     seats: tuple[Seat, ...]
     clock: Clock | None
+    ready_seconds: int | UnsetType = UNSET
+
+
+class SignedSeat(Record, frozen=True):
+    """How many commands a person sent, less `create` and a join that the service made for them."""
+
+    seat: int
+    commands: int
+    signed: int
+
+
+class RemovedSeat(Record, frozen=True):
+    """The engine ended this seat, which had promised to sign, in entry `seq`."""
+
+    seat: int
+    cause: RemovalCause
+    seq: int
 
 
 class AuditedMatch(Record, frozen=True):
     """What a match's entries lead to. `players` is by seat, null for a bot or a free seat.
 
     `absent` lists the seats that left their last two decisions, or their only one, to the clock.
+    `fair_deal` is true if the start waited for every person's signed `stir`.
     """
 
     game: str
@@ -87,6 +108,9 @@ class AuditedMatch(Record, frozen=True):
     draws_before_entropy: int
     terms: AuditedTerms
     absent: tuple[int, ...]
+    signed: tuple[SignedSeat, ...] = ()
+    removed: tuple[RemovedSeat, ...] = ()
+    fair_deal: bool = False
 
 
 class AuditedLog(Record, frozen=True):

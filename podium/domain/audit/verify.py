@@ -20,6 +20,7 @@ from podium.domain.audit.files import (
     read_outline,
 )
 from podium.domain.audit.findings import Fault, Findings
+from podium.domain.audit.keys import EnclosedKeys, PinnedKeys
 from podium.domain.audit.match import Watcher, audit_match
 from podium.domain.audit.pools import Pools
 from podium.domain.audit.proof import check_proof
@@ -43,16 +44,17 @@ def verify_export(
     receipts: Sequence[tuple[int, str]] = (),
     *,
     watch: Watcher = lambda step: None,
+    player_keys: PinnedKeys | None = None,
 ) -> Report:
     """Audit an export, given as parsed JSON or as its struct. Raises `Unreadable`.
 
     With `key`, the file must have a proof that this key signed. `watch` is shown each step of a
-    match that holds, in order.
+    match that holds, in order. A player in `player_keys` may have signed with no other key.
     """
     if isinstance(document, msgspec.Struct):
         document = msgspec.json.decode(msgspec.json.encode(document))
     try:
-        return _report(document, registry, key, receipts, watch)
+        return _report(document, registry, key, receipts, watch, player_keys or {})
     except Unreadable:
         raise
     except RecursionError as error:
@@ -69,14 +71,15 @@ def _report(
     key: VerifierKey | None,
     receipts: Sequence[tuple[int, str]],
     watch: Watcher,
+    player_keys: PinnedKeys,
 ) -> Report:
     file, findings = read_outline(document), Findings()
     try:
         check_no_other_fields(document, file)
         if isinstance(file, MatchFile):
-            return _match_report(file, registry, key, receipts, findings, watch)
+            return _match_report(file, registry, key, receipts, findings, watch, player_keys)
         if isinstance(file, ChampionshipFile):
-            return _championship_report(file, registry, key, receipts, findings)
+            return _championship_report(file, registry, key, receipts, findings, player_keys)
         return _collection_report(file, key, receipts, findings)
     except Fault as fault:
         return _failed(file.stream, fault, findings)
@@ -89,12 +92,16 @@ def _match_report(
     receipts: Sequence[tuple[int, str]],
     findings: Findings,
     watch: Watcher,
+    player_keys: PinnedKeys,
 ) -> Report:
     pools = Pools(file.collections, file.revocations)
-    outcome, entries, leaves = audit_match(file, registry, pools, findings, watch)
+    keys = EnclosedKeys(file.keys, player_keys)
+    outcome, entries, leaves = audit_match(file, registry, pools, keys, findings, watch)
     check_receipts(entries, receipts, findings)
     log = check_proof(file.proof, leaves[-1] if leaves else None, key, findings)
-    pools.check_proofs(VerifierKey.parse(log.key) if log else key, findings)
+    signer = VerifierKey.parse(log.key) if log else key
+    pools.check_proofs(signer, findings)
+    keys.check_proofs(signer, key is not None, findings)
     return _passed(file.stream, entries, leaves, findings, match=outcome, log=log)
 
 
@@ -118,9 +125,15 @@ def _championship_report(
     key: VerifierKey | None,
     receipts: Sequence[tuple[int, str]],
     findings: Findings,
+    player_keys: PinnedKeys,
 ) -> Report:
     sound = audit_championship(file, findings)
-    check_enclosed_matches(file, sound, lambda each: verify_export(each, registry, key), findings)
+    check_enclosed_matches(
+        file,
+        sound,
+        lambda each: verify_export(each, registry, key, player_keys=player_keys),
+        findings,
+    )
     if key and not file.matches and any(each.awards for each in sound.history[-1].meetings):
         raise Fault("proof", None, "The file holds no match, so nothing signs its points.")
     check_receipts(sound.entries, receipts, findings)

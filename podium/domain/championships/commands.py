@@ -2,10 +2,10 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta
+from msgspec import UNSET, Meta, UnsetType
 
 from podium.domain.ledger.entry import Entry
-from podium.domain.matches.commands import Clock, Result
+from podium.domain.matches.commands import Clock, ReadySeconds, Result
 from podium.domain.matches.seats import Id, Seat
 from podium.domain.records import JsonObject, Record, Tagged
 
@@ -39,6 +39,7 @@ class Terms(Record, frozen=True):
     min_seats: Annotated[int, Meta(ge=2, le=MAX_ENTRANTS)]
     rated: bool
     clock: Clock | None
+    ready_seconds: ReadySeconds | UnsetType = UNSET
 
 
 class Fixture(Record, frozen=True):
@@ -68,8 +69,9 @@ class Create(Tagged, frozen=True, tag="create"):
     terms: Terms
 
 
-class Join(Tagged, frozen=True, tag="join"):
+class Join(Tagged, frozen=True, tag="join", omit_defaults=True):
     entrant: int
+    ready: bool = False
 
 
 class Decline(Tagged, frozen=True, tag="decline"):
@@ -102,9 +104,10 @@ class Created(Tagged, frozen=True, tag="championship.created"):
     fixtures: tuple[Fixture, ...]
 
 
-class Joined(Tagged, frozen=True, tag="championship.joined"):
+class Joined(Tagged, frozen=True, tag="championship.joined", omit_defaults=True):
     entrant: int
     player: str
+    ready: bool = False
 
 
 class Left(Tagged, frozen=True, tag="championship.left"):

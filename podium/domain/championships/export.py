@@ -47,6 +47,7 @@ def export_championship(
 ) -> ChampionshipExport:
     shown = tuple(entry.with_hash() for entry in entries)
     summary = summary_of(championship)
-    if any(match.format != "podium-match/1" for match in matches.values()):
+    newer_match = any(match.format != "podium-match/1" for match in matches.values())
+    if newer_match or championship.terms.ready_seconds:
         return ChampionshipExport("podium-championship/2", summary, shown, matches)
     return ChampionshipExport("podium-championship/1", summary, shown, matches)

@@ -1,5 +1,7 @@
 """What ties a fixture to its match: the seats that it is played in, and how it is cited."""
 
+from msgspec import UNSET, UnsetType
+
 from podium.domain.championships.commands import Citation
 from podium.domain.championships.state import Championship
 from podium.domain.matches.match import Match
@@ -24,6 +26,13 @@ def seats_of(championship: Championship, entrants: tuple[int, ...]) -> tuple[Sea
         return MySeat() if player == host else InviteSeat(player)
 
     return tuple(map(seat, entrants))
+
+
+def ready_seconds_of(championship: Championship, entrants: tuple[int, ...]) -> int | UnsetType:
+    """A match waits for a fair deal if it has people, and all of them asked for that."""
+    players, asked = championship.players, championship.want_deals or ()
+    wishes = [n in asked or players[n] == championship.creator for n in entrants if players[n]]
+    return championship.terms.ready_seconds if wishes and all(wishes) else UNSET
 
 
 def citation_of(match: Match) -> Citation | None:

@@ -92,8 +92,8 @@ def _next_consequence(now: Championship) -> c.Event | None:
 
 def _decide(now: Championship, actor: str, command: c.Command) -> list[c.Event]:
     match command:
-        case c.Join(entrant):
-            return [_join(now, actor, entrant)]
+        case c.Join(entrant, ready):
+            return [_join(now, actor, entrant, ready)]
         case c.Decline(entrant) if now.invitation_of(actor) == entrant:
             return [c.Ended("declined")]
         case c.Withdraw(entrant) if now.entrant_of(actor) == entrant:
@@ -111,7 +111,7 @@ def _decide(now: Championship, actor: str, command: c.Command) -> list[c.Event]:
     raise Forbidden("not_an_entrant", "That place or invitation is not yours.")
 
 
-def _join(now: Championship, actor: str, entrant: int) -> c.Event:
+def _join(now: Championship, actor: str, entrant: int, ready: bool) -> c.Event:
     if now.entrant_of(actor) is not None:
         raise NotNow("already_entered", "You are already an entrant of this championship.")
     if entrant not in now.vacancies():
@@ -120,7 +120,7 @@ def _join(now: Championship, actor: str, entrant: int) -> c.Event:
     allowed = entrant == invitation if invitation is not None else now.invitee(entrant) is None
     if actor == ENGINE or not allowed:
         raise Forbidden("not_invited", "That place is kept for someone else.")
-    return c.Joined(entrant, actor)
+    return c.Joined(entrant, actor, ready)
 
 
 def _withdraw(now: Championship, entrant: int) -> c.Event:

@@ -50,6 +50,8 @@ class Championship(Record, frozen=True):
     status: Status = "waiting"
     withdrawn: tuple[int, ...] = ()
     ending: c.Ending | None = None
+    # The entrants who asked for fair deals when they joined.
+    want_deals: tuple[int, ...] | msgspec.UnsetType = msgspec.UNSET
 
     @property
     def id(self) -> str:
@@ -139,8 +141,10 @@ def _after(now: Championship, event: c.Event) -> Championship:
     match event:
         case c.Created(_, fixtures):
             return replace(now, meetings=tuple(Meeting(f.round, f.entrants) for f in fixtures))
-        case c.Joined(entrant, player):
-            return replace(now, players=_with(now.players, entrant, player))
+        case c.Joined(entrant, player, ready):
+            others = tuple(n for n in now.want_deals or () if n != entrant)
+            want_deals = (*others, entrant) if ready else others or msgspec.UNSET
+            return replace(now, players=_with(now.players, entrant, player), want_deals=want_deals)
         case c.Left(entrant):
             return replace(now, players=_with(now.players, entrant, None))
         case c.Started():

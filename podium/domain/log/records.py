@@ -12,13 +12,15 @@ from podium.domain.log.leaves import Leaf
 from podium.domain.log.notes import VerifierKey
 from podium.domain.refusals import Malformed
 from podium.domain.rulings.rulings import RULINGS
+from podium.domain.signing.keys import KEYS
 
 LogName = Literal["matches", "records"]
 
 RULED = "ruled"
+KEYED = "keyed"
 
 # Every entry of these streams has a leaf. The key is a stream's name, up to any colon.
-_KINDS = {RULINGS: RULED}
+_KINDS = {RULINGS: RULED, KEYS: KEYED}
 _LEAF = re.compile(r"([a-z_]{1,32}) ([A-Za-z0-9_:-]{1,128}) ([1-9][0-9]{0,14}) ([0-9a-f]{64})")
 
 

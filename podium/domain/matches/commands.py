@@ -14,6 +14,15 @@ DAY_SECONDS = 24 * 60 * 60
 
 Status = Literal["waiting", "playing", "finished", "aborted"]
 Reason = Literal["completed", "resigned", "timeout", "limit"]
+RemovalCause = Literal["erased", "banned", "withdrawn"]
+ReadySeconds = Annotated[
+    int,
+    msgspec.Meta(
+        ge=1,
+        le=60,
+        description="A fair deal: if every person asks, the start waits so long for each `stir`.",
+    ),
+]
 
 
 class Clock(Record, frozen=True):
@@ -31,6 +40,7 @@ class Result(Record, frozen=True):
 
 class Command(Tagged, frozen=True, kw_only=True, omit_defaults=True):
     entropy: str | None = None
+    signature: str | None = None
 
 
 class Create(Command, frozen=True, tag="create"):
@@ -41,10 +51,12 @@ class Create(Command, frozen=True, tag="create"):
     seats: tuple[Seat, ...]
     rated: bool
     clock: Clock | None
+    ready_seconds: ReadySeconds | None = None
 
 
 class Join(Command, frozen=True, tag="join"):
     seat: int
+    ready: bool = False
 
 
 class Leave(Command, frozen=True, tag="leave"):
@@ -80,10 +92,18 @@ class Timeout(Command, frozen=True, tag="timeout"):
     seat: int
 
 
+class Remove(Command, frozen=True, tag="remove"):
+    """The engine ends a seat that promised to sign, since it cannot leave or resign in its name."""
+
+    seat: int
+    cause: RemovalCause
+
+
 def command_union(action: Any) -> Any:
     """Every command of a match whose game has these actions."""
     act: Any = Act
-    return Create | Join | Leave | Stir | Decline | Abort | Start | Resign | Timeout | act[action]
+    waiting = Create | Join | Leave | Stir | Decline | Abort | Start
+    return waiting | Resign | Timeout | Remove | act[action]
 
 
 class MatchCreated(Tagged, frozen=True, tag="match.created"):
@@ -97,6 +117,7 @@ class MatchCreated(Tagged, frozen=True, tag="match.created"):
     rated: bool
     clock: Clock | None
     seed_commitment: str
+    ready_seconds: ReadySeconds | msgspec.UnsetType = msgspec.UNSET
 
 
 class SeatTaken(Tagged, frozen=True, tag="match.seat_taken"):

@@ -1,12 +1,13 @@
 """The files that matches and collections are exported as."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Literal
 
 import msgspec
+from msgspec.structs import replace
 
 from podium.domain.ledger.entry import Sealed
-from podium.domain.matches.commands import Result
+from podium.domain.matches.commands import MatchCreated, Result
 from podium.domain.matches.match import Match
 from podium.domain.records import JsonObject, Record
 
@@ -56,6 +57,14 @@ class Revocation(Record, frozen=True):
     proof: Proof | None
 
 
+class ExportedKey(Record, frozen=True):
+    """The entry that registered a key, the hash before it, and its proof in the log `records`."""
+
+    entry: msgspec.Raw
+    previous: str
+    proof: Proof | None
+
+
 class ExportedMatch(Record, frozen=True):
     """What a match's entries lead to."""
 
@@ -89,14 +98,22 @@ class MatchExport(Record, frozen=True):
         Mapping[str, Revocation] | msgspec.UnsetType,
         msgspec.Meta(description="By player, if a pool leaves revoked grants out."),
     ] = msgspec.UNSET
+    keys: Annotated[
+        Sequence[ExportedKey] | msgspec.UnsetType,
+        msgspec.Meta(description="The keys that signed its commands, if any did."),
+    ] = msgspec.UNSET
 
 
-def match_format(
-    collections: Mapping[str, CollectionExport], last: Sealed, result: Result | None
-) -> MatchFormat:
-    stopped_in_play = result and msgspec.json.decode(last.body)["command"]["type"] == "abort"
-    as_version_1 = all(each.format == "podium-collection/1" for each in collections.values())
-    return "podium-match/1" if as_version_1 and not stopped_in_play else "podium-match/2"
+def in_oldest_format(export: MatchExport, created: MatchCreated, last: Sealed) -> MatchExport:
+    """This is the one place that decides a match's `format`."""
+    anything_new = (
+        export.revocations
+        or export.keys
+        or created.ready_seconds
+        or any(each.format != "podium-collection/1" for each in export.collections.values())
+        or (export.match.result and msgspec.json.decode(last.body)["command"]["type"] == "abort")
+    )
+    return replace(export, format="podium-match/2" if anything_new else "podium-match/1")
 
 
 class MatchLine(Record, frozen=True):
@@ -126,8 +143,8 @@ def export_match(
 ) -> MatchExport:
     """`content` maps a digest to its document."""
     entries = list(entries)
-    return MatchExport(
-        match_format(collections or {}, entries[-1], match.result),
+    export = MatchExport(
+        "podium-match/1",
         summary_of(match),
         match.seed.hex(),
         content,
@@ -135,3 +152,4 @@ def export_match(
         collections or {},
         proof,
     )
+    return in_oldest_format(export, match.created, entries[-1])

@@ -7,13 +7,14 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec.structs import replace
 
-from podium.domain.ledger.entry import Entry, Head, match_stream, stream_id
+from podium.domain.ledger.entry import ENGINE, Entry, Head, match_stream, stream_id
 from podium.domain.ledger.instants import later
 from podium.domain.matches import commands as c
 from podium.domain.matches.chance import NO_MIX, Chance, stir
 from podium.domain.matches.game import HISTORICAL, Edition, Lineup, Setup, Turn
 from podium.domain.matches.seats import BotSeat, InviteSeat, is_automatic
 from podium.domain.records import Record
+from podium.domain.signing import jws
 
 T = TypeVar("T")
 
@@ -25,6 +26,13 @@ class Decision(Record, frozen=True):
 
     seq: int
     at: str
+
+
+class Deal(Record, frozen=True):
+    """Every seat is taken, and the start waits until an instant for these seats' entropy."""
+
+    until: str
+    to_stir: tuple[int, ...]
 
 
 class Match(Record, frozen=True):
@@ -45,6 +53,12 @@ class Match(Record, frozen=True):
     resigned: frozenset[int] = frozenset()
     have_acted: frozenset[int] = frozenset()
     result: c.Result | None = None
+    # The players who asked for a fair deal, and that deal while the match waits for it.
+    ready: frozenset[str] = frozenset()
+    deal: Deal | None = None
+    # The seated players who have promised to sign every command.
+    sign_all: frozenset[str] = frozenset()
+    last_entry_by: Mapping[str, int] = {}
 
     @property
     def id(self) -> str:
@@ -56,7 +70,11 @@ class Match(Record, frozen=True):
 
     @property
     def ready_to_start(self) -> bool:
-        return self.status == "waiting" and not self.free_seats()
+        return self.status == "waiting" and not self.free_seats() and not self.to_stir
+
+    @property
+    def to_stir(self) -> tuple[int, ...]:
+        return self.deal.to_stir if self.deal else ()
 
     @property
     def unattended(self) -> bool:
@@ -153,18 +171,24 @@ def _evolve_table(match: Match, event: c.MatchEvent) -> Match:
         case c.SeatTaken(seat, player):
             return replace(match, players=_with(match.players, seat, player))
         case c.SeatFreed(seat):
-            return replace(match, players=_with(match.players, seat, None))
+            gone = {match.players[seat]}
+            return replace(
+                match,
+                players=_with(match.players, seat, None),
+                ready=match.ready - gone,
+                sign_all=match.sign_all - gone,
+            )
         case c.MatchStarted(facts):
             setup = setup_with(match, facts)
             state = match.edition.game.initial(setup)
-            return replace(match, status="playing", setup=setup, state=state)
+            return replace(match, status="playing", setup=setup, state=state, deal=None)
         case c.SeatResigned(seat):
             return replace(match, resigned=match.resigned | {seat})
         case c.TimedOut(seat):
             counts = match.timeouts_in_a_row
             return replace(match, timeouts_in_a_row=_with(counts, seat, counts[seat] + 1))
         case c.MatchEnded(status, result):
-            return replace(match, status=status, result=result)
+            return replace(match, status=status, result=result, deal=None)
     return match
 
 
@@ -185,13 +209,36 @@ def advance(evolved: Match, entry: MatchEntry, entry_hash: str) -> Match:
             evolved = replace(evolved, have_acted=evolved.have_acted | {command.seat})
     if entry.seq == 1:
         evolved = replace(evolved, creator=entry.actor, created_at=entry.at)
+    if evolved.status == "waiting" and evolved.created.ready_seconds:
+        evolved = _towards_a_deal(evolved, entry, evolved.created.ready_seconds)
+    if command.signature and _promises_to_sign(evolved, entry):
+        evolved = replace(evolved, sign_all=evolved.sign_all | {entry.actor})
+    last = evolved.last_entry_by
     return replace(
         evolved,
+        last_entry_by=last if entry.actor == ENGINE else {**last, entry.actor: entry.seq},
         head=Head(entry.stream, entry.seq, entry_hash, entry.at),
         mix=stir(evolved.mix, command.entropy),
         decisions=_open_decisions(evolved, entry),
         timeouts_in_a_row=counts,
     )
+
+
+def _towards_a_deal(match: Match, entry: MatchEntry, seconds: int) -> Match:
+    if deal := match.deal:
+        others = tuple(seat for seat in deal.to_stir if match.players[seat] != entry.actor)
+        return replace(match, deal=Deal(deal.until, others))
+    if isinstance(entry.command, c.Join) and entry.command.ready:
+        match = replace(match, ready=match.ready | {entry.actor})
+    people = {seat: player for seat, player in enumerate(match.players) if player}
+    if match.free_seats() or not set(people.values()) <= match.ready | {match.creator}:
+        return match
+    return replace(match, deal=Deal(later(entry.at, seconds), tuple(people)))
+
+
+def _promises_to_sign(match: Match, entry: MatchEntry) -> bool:
+    can_promise = entry.actor in match.players and entry.actor not in match.sign_all
+    return can_promise and jws.parse(entry.command.signature).claim.sign_all
 
 
 def _open_decisions(match: Match, entry: MatchEntry) -> dict[int, Decision]:

@@ -12,6 +12,7 @@ from podium.domain.matches.chance import Chance, SeededChance, check_entropy, co
 from podium.domain.matches.game import HISTORICAL, Edition, Entrant
 from podium.domain.matches.match import Match, MatchEntry, advance, evolve, setup_with, unopened
 from podium.domain.matches.seats import HistoricalSeat, InviteSeat, MySeat, Seat
+from podium.domain.matches.signatures import NOTHING_KNOWN, Known, check_signature
 from podium.domain.mismatches import explain
 from podium.domain.records import JsonObject, Record
 from podium.domain.refusals import Forbidden, Malformed, NotNow
@@ -61,6 +62,7 @@ def open_match(
         command.rated,
         command.clock,
         commitment(seed),
+        command.ready_seconds or msgspec.UNSET,
     )
     match = unopened(match_id, edition, created, content, seed)
     edition.check_lineup(match.lineup)
@@ -76,15 +78,22 @@ def plain(value: Record) -> JsonObject:
     return msgspec.json.decode(msgspec.json.encode(value), type=JsonObject)
 
 
-def execute(match: Match, actor: str, command: c.Command, stamp: Stamp) -> Step:
+def execute(
+    match: Match, actor: str, command: c.Command, stamp: Stamp, known: Known = NOTHING_KNOWN
+) -> Step:
     """This returns the entry that a command makes, or raises a refusal."""
     _check_entropy(actor, command)
     require_not_over(match)
+    check_signature(match, actor, command, known)
     chance = SeededChance(match.seed, stir(match.mix, command.entropy), match.head.seq + 1)
     if isinstance(command, c.Act | c.Resign | c.Timeout):
         events = _decide_in_play(match, actor, command, max(stamp.at, match.head.at), chance)
     elif isinstance(command, c.Start):
-        events = _start(match, actor, command, chance)
+        events = _start(match, actor, command, max(stamp.at, match.head.at), chance)
+    elif match.deal:
+        events = _decide_in_a_deal(match, actor, command)
+    elif isinstance(command, c.Remove):
+        events = _remove(match, actor, command.seat, chance)
     elif isinstance(command, c.Abort) and actor == ENGINE and match.unattended:
         events = []
     else:
@@ -157,6 +166,8 @@ def _check_terms(edition: Edition, command: c.Create) -> None:
         raise Malformed("The match does not pin the kinds of content that its game uses.")
     if command.rated and command.clock is None:
         raise Malformed("A rated match needs a clock.")
+    if command.signature is not None:
+        raise Malformed("`create` cannot be signed: there is no entry yet to have seen.")
 
 
 def _check_seats(edition: Edition, creator: str, seats: Sequence[Seat]) -> None:
@@ -179,9 +190,10 @@ def _check_seats(edition: Edition, creator: str, seats: Sequence[Seat]) -> None:
 
 def _decide_while_waiting(match: Match, actor: str, command: c.Command) -> list[Any]:
     require_waiting(match)
-    if match.ready_to_start:
-        raise NotNow("match_full", "Every seat is taken, so the match must start.")
+    _require_a_free_seat(match)
     match command:
+        case c.Join(ready=True) if not match.created.ready_seconds:
+            raise Malformed("The match has no `ready_seconds` to be ready for.")
         case c.Join(seat=seat):
             _check_join(match, actor, seat)
             return [c.SeatTaken(seat, actor)]
@@ -200,6 +212,35 @@ def _decide_while_waiting(match: Match, actor: str, command: c.Command) -> list[
     raise Forbidden("not_your_seat", "That seat or invitation is not yours.")
 
 
+def _decide_in_a_deal(match: Match, actor: str, command: c.Command) -> list[Any]:
+    """Whoever could leave now, or stir twice, could turn down a deal that they had foreseen."""
+    if not isinstance(command, c.Stir):
+        raise NotNow("dealing", "The match is about to start: it takes only each person's `stir`.")
+    if (seat := match.seat_of(actor)) is None:
+        raise Forbidden("not_your_seat", "You have no seat in this match.")
+    if seat not in match.to_stir:
+        raise NotNow("dealing", "You have stirred for this deal: wait for the start.")
+    if not command.entropy:
+        raise Malformed("A `stir` for a fair deal needs `entropy`.")
+    return []
+
+
+def _remove(match: Match, actor: str, seat: int, chance: Chance) -> list[Any]:
+    if actor != ENGINE:
+        raise Forbidden("not_the_engine", "Only the engine removes a seat.")
+    if not (0 <= seat < len(match.players) and match.players[seat] in match.sign_all):
+        raise Forbidden("not_your_seat", f"Seat {seat} has not promised to sign.")
+    if match.status == "playing":
+        return _resign(match, seat, chance)
+    _require_a_free_seat(match)
+    return [c.SeatFreed(seat)]
+
+
+def _require_a_free_seat(match: Match) -> None:
+    if match.ready_to_start:
+        raise NotNow("match_full", "Every seat is taken, so the match must start.")
+
+
 def _check_join(match: Match, actor: str, seat: int) -> None:
     if match.seat_of(actor) is not None:
         raise NotNow("already_seated", "You already have a seat in this match.")
@@ -211,12 +252,14 @@ def _check_join(match: Match, actor: str, seat: int) -> None:
         raise Forbidden("not_your_seat", "That seat is kept for someone else.")
 
 
-def _start(match: Match, actor: str, command: c.Start, chance: Chance) -> list[Any]:
+def _start(match: Match, actor: str, command: c.Start, at: str, chance: Chance) -> list[Any]:
     if actor != ENGINE:
         raise Forbidden("not_the_engine", "Only the engine starts a match.")
     require_waiting(match)
-    if not match.ready_to_start:
+    if match.free_seats():
         raise NotNow("seats_free", "A match starts only when every seat is taken.")
+    if match.deal and match.to_stir and at < match.deal.until:
+        raise NotNow("dealing", f"Seat {match.to_stir[0]} has until {match.deal.until} to stir.")
     try:
         setup = setup_with(match, command.facts)
     except msgspec.ValidationError as error:

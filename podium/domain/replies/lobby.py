@@ -2,7 +2,9 @@
 
 from typing import Literal
 
-from podium.domain.matches.commands import Clock
+from msgspec import UNSET, UnsetType
+
+from podium.domain.matches.commands import Clock, ReadySeconds
 from podium.domain.records import Record
 from podium.domain.shapes import GameOptions, Instant
 
@@ -30,6 +32,7 @@ class QueueEntry(Record, frozen=True):
     entered_at: Instant
     expires_at: Instant
     position: int
+    ready_seconds: ReadySeconds | UnsetType = UNSET
 
 
 class BlockedPlayer(Record, frozen=True):

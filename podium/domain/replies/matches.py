@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from msgspec import UNSET, Meta, UnsetType
 
 from podium.domain.matches.bot_accounts import BotMark
-from podium.domain.matches.commands import Clock, Result, Status
+from podium.domain.matches.commands import Clock, ReadySeconds, Result, Status
 from podium.domain.matches.game import ExplainedAction
 from podium.domain.matches.seats import BotLevel
 from podium.domain.records import Record
@@ -60,6 +60,7 @@ class MatchSummary(Record, frozen=True, kw_only=True):
         Meta(description="True in reads and lists once a ruling has voided it, and else absent."),
     ] = UNSET
     private: Private = UNSET
+    ready_seconds: ReadySeconds | UnsetType = UNSET
 
 
 class MatchView(MatchSummary, frozen=True, kw_only=True):
@@ -99,6 +100,10 @@ class MatchView(MatchSummary, frozen=True, kw_only=True):
     ]
     connected: list[int] | UnsetType = UNSET
     join_code: str | UnsetType = UNSET
+    to_stir: Annotated[
+        list[int] | UnsetType,
+        Meta(description="During a fair deal: the seats whose `stir` is awaited until `deadline`."),
+    ] = UNSET
 
 
 class EntryView(Record, frozen=True):

@@ -4,15 +4,12 @@ The table `erasures` lists both kinds for as long as they are watched. The champ
 withdraws whoever is in it.
 """
 
-from contextlib import suppress
 from datetime import datetime, timedelta
-from functools import partial
 
-from podium.domain.matches import commands as c
-from podium.domain.matches.match import Match
-from podium.domain.refusals import NotNow
+from podium.domain.matches.commands import RemovalCause
 from podium.projections import match_list
 from podium.projections.projection import Connection
+from podium.services.accounts.players import keep_player
 from podium.services.clock import now
 from podium.services.lobby import queue_store
 from podium.services.matches.match_writer import MatchWriter
@@ -28,11 +25,6 @@ _FIRST_PAUSE = timedelta(seconds=1)
 _WATCH = timedelta(hours=1)
 
 RECENTLY_GONE = "select player from erasures"
-
-
-class _NothingLeft(NotNow):
-    def __init__(self) -> None:
-        super().__init__("already_gone", "The player has no part in this match.")
 
 
 async def begin(connection: Connection, player: str) -> None:
@@ -81,46 +73,30 @@ class Withdrawal:
             return None
         async with database.connection() as connection:
             await queue_store.leave_all(connection, player)
-        await self.from_every_match(player)
+        again = await self.from_every_match(player)
         async with database.connection() as connection:
             await forget_keys_of(connection, player)
         if (age := now() - began) < _WATCH:
-            return now() + max(age, _FIRST_PAUSE)
+            return again or now() + max(age, _FIRST_PAUSE)
         # A player who has been unbanned and banned again meanwhile keeps the new watch.
         query = "delete from erasures where player = $1 and erased_at = $2"
         await database.fetch(query, player, began)
         return None
 
-    async def from_every_match(self, player: str) -> None:
+    async def from_every_match(self, player: str) -> datetime | None:
+        """Says when to look again, if a match that waits for a fair deal has to start first."""
         await self._follower.settle(await self._ledger.last_position())
         async with self._database.connection() as connection:
             listings = await match_list.unfinished(connection, player)
-        postponed = None
+            erased = not await keep_player(connection, player)
+        cause: RemovalCause = "erased" if erased else "banned"
+        postponed = again = None
         for listing in listings:
             try:
-                await self._withdraw(listing.id, player)
+                again = await self._writer.withdraw(listing.id, player, cause) or again
             except Unavailable as refusal:
                 # One match whose rules this node lacks must not hold up the others.
                 postponed = refusal
         if postponed:
             raise postponed
-
-    async def _withdraw(self, match_id: str, player: str) -> None:
-        with suppress(_NothingLeft):
-            while True:
-                await self._writer.submit(match_id, player, partial(_way_out, player))
-
-
-def _way_out(player: str, match: Match) -> c.Command:
-    """The next step. An invited player who has joined takes two: leave, then decline."""
-    seat = match.seat_of(player)
-    if match.status == "playing" and seat is not None and seat not in match.resigned:
-        return c.Resign(seat)
-    if match.status == "waiting":
-        if match.creator == player:
-            return c.Abort()
-        if seat is not None:
-            return c.Leave(seat)
-        if (invitation := match.invitation_of(player)) is not None:
-            return c.Decline(invitation)
-    raise _NothingLeft
+        return again

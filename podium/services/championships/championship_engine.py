@@ -11,8 +11,6 @@ from podium.domain.championships.referee import Step
 from podium.domain.championships.state import KIND, Championship
 from podium.domain.ledger.entry import ENGINE
 from podium.domain.ledger.instants import later
-from podium.domain.matches.commands import Resign
-from podium.domain.refusals import NotNow
 from podium.projections.championships import NEEDED_PLAYERS, WITH_A_MATCH_TO_SCORE
 from podium.services.accounts.withdrawal import RECENTLY_GONE
 from podium.services.championships.championship_writer import ChampionshipWriter
@@ -60,17 +58,16 @@ class ChampionshipEngine:
     async def run(self) -> None:
         await repeat("championships", self._summon, _REST_SECONDS)
 
-    async def resign_the_withdrawn(self, championship: Championship) -> None:
+    async def resign_the_withdrawn(self, championship: Championship) -> datetime | None:
+        """Says when to try again, if a match that waits for a fair deal has to start first."""
+        again = None
         for meeting in (championship.meetings[fixture] for fixture in championship.in_play()):
-            for seat, entrant in enumerate(meeting.entrants):
+            for entrant in meeting.entrants:
                 player = championship.players[entrant]
                 if meeting.match and player and entrant in championship.withdrawn:
-                    await self._resign(meeting.match, player, seat)
-
-    async def _resign(self, match_id: str, player: str, seat: int) -> None:
-        # The match refuses this if the player has resigned already, or if it is over.
-        with suppress(NotNow):
-            await self._match_writer.submit(match_id, player, lambda _: Resign(seat))
+                    retry = await self._match_writer.withdraw(meeting.match, player, "withdrawn")
+                    again = retry or again
+        return again
 
     async def _summon(self) -> None:
         """Makes due the championships that have a match to score or a player who is gone."""
@@ -88,9 +85,9 @@ class ChampionshipEngine:
     async def work(self, championship_id: str) -> datetime | None:
         championship = await self._writer.current(championship_id)
         while not championship.over:
-            await self.resign_the_withdrawn(championship)
+            again = await self.resign_the_withdrawn(championship)
             if (step := await self._due_step(championship)) is None:
-                return self._expiry(championship)
+                return again or self._expiry(championship)
             try:
                 championship = (await self._writer.store(championship, step)).championship
             except Conflict:

@@ -7,15 +7,16 @@ from podium.domain.matches.bot_accounts import require_person_if_rated
 from podium.domain.refusals import Forbidden, NotNow
 
 
-def join(championship: Championship, player: str) -> c.Command:
+def join(championship: Championship, player: str, ready: bool = False) -> c.Command:
+    ready = ready and bool(championship.terms.ready_seconds)
     require_not_over(championship)
     require_person_if_rated(championship.terms.rated, player)
     if championship.entrant_of(player) is not None:
         raise NotNow("already_entered", "You are already an entrant of this championship.")
     if (invitation := championship.invitation_of(player)) is not None:
-        return c.Join(invitation)
+        return c.Join(invitation, ready)
     if vacancies := championship.open_vacancies():
-        return c.Join(vacancies[0])
+        return c.Join(vacancies[0], ready)
     if championship.vacancies():
         raise Forbidden("not_invited", "The places that are left are kept for invited players.")
     raise NotNow("championship_full", "Every place is taken: join another, or create one.")

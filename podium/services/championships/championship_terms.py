@@ -12,7 +12,7 @@ from podium.domain.championships.state import Championship
 from podium.domain.championships.views import ChampionshipRound
 from podium.domain.ledger.canonical import in_stored_order
 from podium.domain.matches.bot_accounts import require_people_if_rated
-from podium.domain.matches.commands import DAY_SECONDS, Clock
+from podium.domain.matches.commands import DAY_SECONDS, Clock, ReadySeconds
 from podium.domain.matches.game import HISTORICAL, Edition
 from podium.domain.matches.referee import plain, settle_options
 from podium.domain.matches.seats import HistoricalSeat, Id, OpenSeat, Seat, is_automatic
@@ -45,6 +45,7 @@ class NewChampionship(Record, frozen=True):
     points: c.Points | None = None
     rated: bool = False
     clock: Clock | None = None
+    ready_seconds: ReadySeconds | msgspec.UnsetType | None = msgspec.UNSET
 
 
 async def settle_terms(writer: MatchWriter, creator: str, request: NewChampionship) -> c.Terms:
@@ -65,6 +66,7 @@ async def settle_terms(writer: MatchWriter, creator: str, request: NewChampionsh
         min_seats=max(2, edition.min_seats),
         rated=request.rated,
         clock=request.clock or (Clock(DAY_SECONDS) if needs_clock else None),
+        ready_seconds=request.ready_seconds or msgspec.UNSET,
     )
 
 

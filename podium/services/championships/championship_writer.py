@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from podium.domain.championships import commands as c
 from podium.domain.championships import referee
-from podium.domain.championships.matches import host_of, seats_of
+from podium.domain.championships.matches import host_of, ready_seconds_of, seats_of
 from podium.domain.championships.referee import Step
 from podium.domain.championships.state import (
     Championship,
@@ -99,12 +99,16 @@ class ChampionshipWriter:
         )
 
     async def join(
-        self, championship_id: str, player: str, idempotency_key: IdempotencyKey | None
+        self,
+        championship_id: str,
+        player: str,
+        idempotency_key: IdempotencyKey | None,
+        ready: bool = False,
     ) -> Written:
         kept_apart = await block_store.kept_from(self._database, player)
 
         def plan(championship: Championship, player: str) -> c.Command:
-            command = plans.join(championship, player)
+            command = plans.join(championship, player, ready)
             check_may_join(championship.creator, kept_apart)
             return command
 
@@ -191,7 +195,8 @@ class ChampionshipWriter:
             for number, seat in enumerate(seats)
             if isinstance(seat, InviteSeat)
         ]
-        request = NewMatch(terms.game, seats, options, terms.rated, terms.clock)
+        wait = ready_seconds_of(championship, field)
+        request = NewMatch(terms.game, seats, options, terms.rated, terms.clock, ready_seconds=wait)
         # A championship plays out its rounds even if their content has since been retired.
         host = host_of(championship, field)
         return await self._match_writer.draft(host, request, joins, even_retired=True)

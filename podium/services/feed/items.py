@@ -20,6 +20,7 @@ from podium.domain.records import JsonObject
 from podium.domain.registry import Registry
 from podium.domain.replies.feed import FeedItem
 from podium.domain.rulings.rulings import RULINGS, MatchVoided, Ruling
+from podium.domain.signing.keys import KeyEvent
 from podium.projections import championships, match_list
 from podium.projections.match_list import Listing
 from podium.projections.projection import Connection, Recorded
@@ -33,7 +34,9 @@ def _types_in(*unions: Any) -> frozenset[str]:
 
 _MATCH_TYPES = _types_in(MatchEvent)
 # Only a game's own events are found in entries that are not milestones.
-MILESTONE_TYPES = _MATCH_TYPES | _types_in(championship_commands.Event, Ruling, CardsGranted)
+MILESTONE_TYPES = _MATCH_TYPES | _types_in(
+    championship_commands.Event, Ruling, CardsGranted, KeyEvent
+)
 
 
 def event_types(registry: Registry) -> frozenset[str]:
@@ -91,6 +94,8 @@ def _public(entry: Recorded, body: bytes, subjects: Subjects, registry: Registry
             # The site, and the cards that lead to it, would tell where the player is.
             grants = [{"type": each["type"], "set": each.get("set")} for each in entry.events]
             return Shown(_item(entry, grants), people=[stream_id(entry.stream)])
+        case "keys":
+            return Shown(_item(entry, entry.events), people=[name])
         case "rulings":
             item = _item(entry, entry.events)
             for ruling in _voidings(entry):

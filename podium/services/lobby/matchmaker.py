@@ -81,7 +81,12 @@ class Matchmaker:
         seated = secrets.SystemRandom().sample(table, len(table))
         host, *guests = seated
         seats: tuple[Seat, ...] = (MySeat(), *(InviteSeat(guest.player) for guest in guests))
-        request = NewMatch(terms.game, seats, terms.options, terms.rated, terms.clock)
+        # A fair deal needs everyone's wish, and gives nobody less time than they asked for.
+        wishes = [waiter.ready_seconds or 0 for waiter in table]
+        ready_seconds = max(wishes) if all(wishes) else None
+        request = NewMatch(
+            terms.game, seats, terms.options, terms.rated, terms.clock, ready_seconds=ready_seconds
+        )
         joins = [(guest.player, c.Join(seat)) for seat, guest in enumerate(guests, start=1)]
         return await self._match_writer.draft(host.player, request, joins)
 

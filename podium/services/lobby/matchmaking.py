@@ -97,7 +97,8 @@ class Matchmaking:
             raise unknown_token()
         rating = await rating_of(connection, terms.game, player)
         patience = timedelta(seconds=min(request.wait_seconds, self._waiting_seconds))
-        entry = await queue_store.add(connection, player, terms, rating, patience)
+        ready_seconds = request.ready_seconds or None
+        entry = await queue_store.add(connection, player, terms, rating, patience, ready_seconds)
         if entry is None:
             detail = "You are already in this game's queue: `GET /v1/queue` shows your entry."
             raise NotNow("already_queued", detail)

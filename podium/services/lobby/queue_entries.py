@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Meta
 
 from podium.domain.ledger.canonical import canonical_json
-from podium.domain.matches.commands import DAY_SECONDS, Clock
+from podium.domain.matches.commands import DAY_SECONDS, Clock, ReadySeconds
 from podium.domain.matches.seats import Id, MySeat, OpenSeat, Seat
 from podium.domain.records import JsonObject, Record
 from podium.domain.shapes import GameOptions
@@ -23,6 +23,7 @@ class NewQueueEntry(Record, frozen=True):
     rated: bool = True
     clock: Clock | None = None
     wait_seconds: Annotated[int, Meta(ge=1, le=DAY_SECONDS)] = 600
+    ready_seconds: ReadySeconds | msgspec.UnsetType | None = msgspec.UNSET
 
 
 class Terms(Record, frozen=True):

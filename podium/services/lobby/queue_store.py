@@ -18,7 +18,7 @@ from podium.services.runtime.database import Database
 from podium.services.storage.ledger import LAST_POSITION
 
 _SHOWN = (
-    "id, terms, rating, entered_at, expires_at, status, match, failure,"
+    "id, terms, rating, entered_at, expires_at, status, match, failure, ready_seconds,"
     f" {LAST_POSITION} as position"
 )
 
@@ -33,6 +33,7 @@ class Waiter(Record, frozen=True):
     rating: int
     seconds_waited: float
     expires_at: datetime
+    ready_seconds: int | None = None
 
 
 class Pool(Record, frozen=True):
@@ -43,7 +44,12 @@ class Pool(Record, frozen=True):
 
 
 async def add(
-    connection: Connection, player: str, terms: Terms, rating: int, patience: timedelta
+    connection: Connection,
+    player: str,
+    terms: Terms,
+    rating: int,
+    patience: timedelta,
+    ready_seconds: int | None,
 ) -> QueueEntry | None:
     """Returns None if the player is waiting for this game already."""
     moment = now()
@@ -55,7 +61,9 @@ async def add(
         moment,
     )
     row = await connection.fetchrow(
-        "insert into queue_entries values ($1, $2, $3, $4, $5, $6, $7, $8)"
+        "insert into queue_entries"
+        " (id, player, game, terms, pool, rating, entered_at, expires_at, ready_seconds)"
+        " values ($1, $2, $3, $4, $5, $6, $7, $8, $9)"
         f" on conflict do nothing returning {_SHOWN}",
         new_id(),
         player,
@@ -65,6 +73,7 @@ async def add(
         rating,
         moment,
         moment + patience,
+        ready_seconds,
     )
     return _entry_from(row) if row else None
 
@@ -94,16 +103,16 @@ async def read_pool(database: Database, pool: str, limit: int) -> Pool | None:
         "with lapsed as (update queue_entries set status = 'expired' where id = any (array("
         "  select id from queue_entries where pool = $1 and status = 'waiting'"
         "  and expires_at <= $2 for update skip locked)))"
-        " select id, player, rating, entered_at, expires_at, terms from queue_entries"
-        " where pool = $1 and status = 'waiting' and expires_at > $2"
+        " select id, player, rating, entered_at, expires_at, ready_seconds, terms"
+        " from queue_entries where pool = $1 and status = 'waiting' and expires_at > $2"
         " order by entered_at limit $3",
         pool,
         now(),
         limit,
     )
     waiters = [
-        Waiter(entry_id, player, rating, _seconds_since(entered_at), expires_at)
-        for entry_id, player, rating, entered_at, expires_at, _ in rows
+        Waiter(entry_id, player, rating, _seconds_since(entered_at), expires_at, ready_seconds)
+        for entry_id, player, rating, entered_at, expires_at, ready_seconds, _ in rows
     ]
     return Pool(_decode_terms(rows[0]["terms"]), waiters) if rows else None
 
@@ -175,6 +184,7 @@ def _entry_from(row: asyncpg.Record) -> QueueEntry:
         entered_at=instant(row["entered_at"]),
         expires_at=instant(row["expires_at"]),
         position=row["position"],
+        ready_seconds=row["ready_seconds"] or msgspec.UNSET,
     )
 
 

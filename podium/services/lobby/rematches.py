@@ -2,7 +2,8 @@
 
 from podium.domain.matches.match import Match
 from podium.domain.matches.seats import InviteSeat, MySeat, OpenSeat, Seat, is_automatic
-from podium.domain.refusals import Forbidden, NotNow, Refusal
+from podium.domain.records import Record
+from podium.domain.refusals import Forbidden, NotFound, NotNow, Refusal
 from podium.services.accounts.open_limits import OpenLimits
 from podium.services.lobby import join_codes
 from podium.services.matches.match_reader import MatchReader
@@ -12,6 +13,16 @@ from podium.services.runtime.database import Database
 from podium.services.storage.idempotency import EntryAddress, IdempotencyKey, claim_key
 from podium.services.storage.ledger import Conflict, Ledger
 from podium.services.storage.writing import write_once
+
+
+class NewRematch(Record, frozen=True):
+    """A player's wish for one. A `signature` is of a `join` to the match on offer."""
+
+    entropy: str | None = None
+    ready_seconds: int | None = None
+    ready: bool = False
+    signature: str | None = None
+    rotate: bool = False
 
 
 class Rematches:
@@ -35,10 +46,9 @@ class Rematches:
         self,
         match_id: str,
         player: str,
-        entropy: str | None,
+        asked: NewRematch,
         idempotency_key: IdempotencyKey | None,
         address: str | None = None,
-        rotate: bool = False,
     ) -> Snapshot:
         """Offers a rematch, or accepts the one on offer, whatever its order of seats."""
         played = (await self._match_store.current(match_id)).match
@@ -50,21 +60,27 @@ class Rematches:
         async def attempt() -> Snapshot:
             offered = await self._offered(match_id)
             if offered is None or not _stands(offered.match):
+                if asked.signature:
+                    raise NotNow("stale_decision", "The offer that you signed for has lapsed.")
                 async with (
                     self._open_limits.room_for_match(player),
                     self._open_limits.paying_for_bots(address, [played.lineup.seats]),
                 ):
-                    return await self._offer(
-                        played, offered, player, entropy, idempotency_key, rotate
-                    )
+                    return await self._offer(played, offered, player, asked, idempotency_key)
             if offered.match.seat_of(player) is None:
-                return await self._accept(offered, player, entropy, idempotency_key)
+                return await self._accept(offered, player, asked, idempotency_key)
             # A player who is seated already needs no room, which is why there is no `guard`.
             return await self._kept_as_reply(offered, idempotency_key)
 
         return await write_once(
             self._database, attempt, idempotency_key=idempotency_key, reply_at=self._match_store.at
         )
+
+    async def on_offer(self, match_id: str) -> Snapshot:
+        offered = await self._offered(match_id)
+        if offered is None or not _stands(offered.match):
+            raise NotFound("No rematch of that match is on offer.")
+        return offered
 
     async def _offered(self, match_id: str) -> Snapshot | None:
         query = "select rematch from rematches where match = $1"
@@ -76,13 +92,12 @@ class Rematches:
         played: Match,
         replaced: Snapshot | None,
         player: str,
-        entropy: str | None,
+        asked: NewRematch,
         idempotency_key: IdempotencyKey | None,
-        rotate: bool,
     ) -> Snapshot:
         created = played.created
         seats = await self._seats(played, player)
-        if rotate:
+        if asked.rotate:
             seats = (*seats[1:], seats[0])
         await self._match_writer.invitations.check(player, seats)
         private = await join_codes.codes_of(self._database, [played.id])
@@ -92,7 +107,8 @@ class Rematches:
             options=created.options,
             rated=created.rated,
             clock=created.clock,
-            entropy=entropy,
+            entropy=asked.entropy,
+            ready_seconds=asked.ready_seconds,
         )
         steps = await self._match_writer.draft(player, request)
         async with self._ledger.transaction() as transaction:
@@ -129,11 +145,18 @@ class Rematches:
         self,
         offered: Snapshot,
         player: str,
-        entropy: str | None,
+        asked: NewRematch,
         idempotency_key: IdempotencyKey | None,
     ) -> Snapshot:
         try:
-            return await self._match_writer.join(offered.match.id, player, entropy, idempotency_key)
+            return await self._match_writer.join(
+                offered.match.id,
+                player,
+                asked.entropy,
+                idempotency_key,
+                ready=asked.ready or asked.ready_seconds is not None,
+                signature=asked.signature,
+            )
         except Refusal as refusal:
             if refusal.code in ("already_seated", "match_over"):
                 raise Conflict from refusal

@@ -1,6 +1,7 @@
-"""What the engine does in a match by itself: bots' moves, timeouts, and expiry while waiting."""
+"""What the engine does in a match by itself: bots' moves, timeouts, late starts and expiry."""
 
 import time
+from contextlib import suppress
 from datetime import datetime
 
 from podium.domain.ledger.entry import ENGINE
@@ -60,6 +61,11 @@ class Autoplay:
         while time.monotonic() < stop:
             if match.over:
                 return None
+            if match.deal and datetime.fromisoformat(match.deal.until) <= now():
+                with suppress(NotNow):
+                    await self._writer.start_unstirred(match_id)
+                # The match may belong in another lane once it is in play.
+                return now()
             command = await self._due_command(match)
             if not isinstance(command, c.Command):
                 return command
@@ -73,7 +79,7 @@ class Autoplay:
         """The command that is due now, else when one will be."""
         if match.status == "waiting":
             expiry = self._writer.due_at(match)
-            return c.Abort() if expiry and expiry <= now() else expiry
+            return c.Abort() if not match.deal and expiry and expiry <= now() else expiry
         for seat in match.decisions:
             if match.bot_level(seat):
                 return c.Act(seat, await self._thinker.choose(match, seat))

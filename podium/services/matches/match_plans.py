@@ -1,15 +1,14 @@
 """What a player asks for, as the command that it means in the match as it stands."""
 
-from functools import cache
-
 import msgspec
 
 from podium.domain.ledger.canonical import NotCanonical, canonical_json
+from podium.domain.ledger.entry import ENGINE
 from podium.domain.matches import commands as c
 from podium.domain.matches.bot_accounts import require_person_if_rated
-from podium.domain.matches.game import Edition
 from podium.domain.matches.match import Match
 from podium.domain.matches.referee import require_not_over, require_waiting
+from podium.domain.matches.signatures import action_decoder
 from podium.domain.mismatches import explain
 from podium.domain.records import JsonObject
 from podium.domain.refusals import Forbidden, Malformed, NotNow
@@ -26,7 +25,7 @@ def act(
 ) -> c.Command:
     seat = _seat(match, player)
     try:
-        typed = _action_decoder(match.edition).decode(canonical_json(action))
+        typed = action_decoder(match.edition).decode(canonical_json(action))
     except (msgspec.ValidationError, NotCanonical) as error:
         why = explain(error, match.edition.schemas.action)
         detail = f"`action` is not an action of {match.edition.name}: {why} See `legal_actions`."
@@ -38,7 +37,7 @@ def act(
     return c.Act(seat, typed, entropy=entropy or None)
 
 
-def join(match: Match, player: str, entropy: str | None) -> c.Command:
+def join(match: Match, player: str, entropy: str | None, ready: bool) -> c.Command:
     require_not_over(match)
     if match.seat_of(player) is not None:
         raise NotNow("already_seated", "You already have a seat in this match.")
@@ -51,7 +50,7 @@ def join(match: Match, player: str, entropy: str | None) -> c.Command:
     if seat is None:
         raise NotNow("match_full", "Every seat is taken: join another match, or create one.")
     require_person_if_rated(match.created.rated, player)
-    return c.Join(seat, entropy=entropy or None)
+    return c.Join(seat, ready and bool(match.created.ready_seconds), entropy=entropy or None)
 
 
 def leave(match: Match, player: str, entropy: str | None) -> c.Command:
@@ -82,9 +81,23 @@ def resign(match: Match, player: str, entropy: str | None) -> c.Command:
     return c.Resign(_seat(match, player), entropy=entropy or None)
 
 
-@cache
-def _action_decoder(edition: Edition) -> msgspec.json.Decoder[object]:
-    return msgspec.json.Decoder(edition.schemas.action)
+def on_behalf_of(match: Match, player: str, cause: c.RemovalCause) -> tuple[str, c.Command] | None:
+    """The next actor and command that take a player out of a match, if any can for now.
+
+    An invited player who has joined takes two: leave, then decline. Nothing can be sent in the
+    name of one who promised to sign, so there the engine acts in its own.
+    """
+    seat, promised = match.seat_of(player), player in match.sign_all
+    if match.over or match.deal or seat in match.resigned:
+        return None
+    if match.status == "waiting" and match.creator == player:
+        return ENGINE if promised else player, c.Abort()
+    if seat is None:
+        invitation = match.invitation_of(player)
+        return None if invitation is None else (player, c.Decline(invitation))
+    if promised:
+        return ENGINE, c.Remove(seat, cause)
+    return player, c.Resign(seat) if match.status == "playing" else c.Leave(seat)
 
 
 def _seat(match: Match, player: str) -> int:

@@ -62,7 +62,9 @@ def match_view(
         to_act=list(match.decisions),
         resigned=sorted(match.resigned),
         decision=decision_token(match, seat),
-        deadline=_deadline(match, seat, resumed_at) if created.clock else None,
+        deadline=_deadline(match, seat, resumed_at) if created.clock or match.deal else None,
+        ready_seconds=created.ready_seconds,
+        to_stir=list(match.to_stir) if match.deal else UNSET,
         state=game.view(match.state, seat) if match.setup else None,
         legal_actions=game.legal_actions(match.state, seat) if acting and seat is not None else (),
     )
@@ -90,6 +92,7 @@ def match_summary(
         finished_at=listing.finished_at,
         seats=seats,
         result=listing.result,
+        ready_seconds=created.ready_seconds,
     )
 
 
@@ -118,6 +121,8 @@ def _events(edition: Edition, entry: MatchEntry, seat: int | None, whole: bool) 
 
 
 def _deadline(match: Match, seat: int | None, resumed_at: str) -> str | None:
+    if match.deal:
+        return match.deal.until
     seats = [seat] if seat is not None and seat in match.decisions else match.decisions
     return min(filter(None, (deadline(match, each, resumed_at) for each in seats)), default=None)
 

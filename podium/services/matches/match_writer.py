@@ -4,7 +4,7 @@ import asyncio
 import secrets
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Annotated
 from weakref import WeakValueDictionary
 
@@ -12,7 +12,7 @@ import msgspec
 
 from podium.domain.collecting import collection
 from podium.domain.ledger.canonical import in_stored_order
-from podium.domain.ledger.entry import ENGINE, NO_HASH, player_stream
+from podium.domain.ledger.entry import ENGINE, NO_HASH, Stamp, player_stream
 from podium.domain.ledger.instants import later
 from podium.domain.matches import commands as c
 from podium.domain.matches import referee
@@ -22,6 +22,7 @@ from podium.domain.matches.game import Edition, Entrant
 from podium.domain.matches.match import Match, entry_decoder
 from podium.domain.matches.referee import Step
 from podium.domain.matches.seats import BotSeat, Id, Seat
+from podium.domain.matches.signatures import NOTHING_KNOWN
 from podium.domain.records import JsonObject, Record
 from podium.domain.refusals import Malformed, Refusal
 from podium.domain.registry import Registry
@@ -29,11 +30,12 @@ from podium.domain.rulings.rulings import unrevoked
 from podium.domain.shapes import Entropy, GameOptions
 from podium.services.accounts.open_limits import OpenLimits
 from podium.services.accounts.players import Players
-from podium.services.clock import new_id, stamp
+from podium.services.clock import new_id, now, stamp
 from podium.services.lobby import block_store, join_codes
 from podium.services.lobby.invitations import Invitations, check_may_join
 from podium.services.matches import match_plans as plans
 from podium.services.matches.chart_rules import ChartRules
+from podium.services.matches.known_keys import KnownKeys
 from podium.services.matches.match_store import MatchStore, Snapshot
 from podium.services.moderation.ruling_reader import RulingReader
 from podium.services.refusals import UnknownRules
@@ -66,6 +68,7 @@ class NewMatch(Record, frozen=True):
         Annotated[bool, msgspec.Meta(description="An open seat then needs the `join_code`.")]
         | msgspec.UnsetType
     ) = msgspec.UNSET
+    ready_seconds: c.ReadySeconds | msgspec.UnsetType | None = msgspec.UNSET
 
 
 class MatchWriter:
@@ -79,6 +82,7 @@ class MatchWriter:
         players: Players,
         open_limits: OpenLimits,
         invitations: Invitations,
+        known_keys: KnownKeys,
         registry: Registry,
         waiting_seconds: int,
     ) -> None:
@@ -90,6 +94,7 @@ class MatchWriter:
         self._players = players
         self._open_limits = open_limits
         self.invitations = invitations
+        self._known_keys = known_keys
         self._registry = registry
         self._waiting_seconds = waiting_seconds
         self._chart_rules = ChartRules(ledger)
@@ -135,12 +140,14 @@ class MatchWriter:
         idempotency_key: IdempotencyKey | None = None,
         *,
         code: str | None = None,
+        ready: bool = False,
+        signature: str | None = None,
     ) -> Snapshot:
         codes = await join_codes.codes_of(self._database, [match_id])
         kept_apart = await block_store.kept_from(self._database, player)
 
         def plan(match: Match) -> c.Command:
-            command = plans.join(match, player, entropy)
+            command = plans.join(match, player, entropy, ready)
             check_may_join(match.creator, kept_apart)
             if player != match.creator and match.invitation_of(player) is None:
                 join_codes.check_code(codes.get(match_id), code)
@@ -152,6 +159,7 @@ class MatchWriter:
             plan,
             idempotency_key,
             guard=self._open_limits.room_for_match(player),
+            signature=signature,
         )
 
     async def submit(
@@ -162,13 +170,20 @@ class MatchWriter:
         idempotency_key: IdempotencyKey | None = None,
         *,
         guard: Guard | None = None,
+        signature: str | None = None,
     ) -> Snapshot:
         if (turn := self._turns.get(match_id)) is None:
             turn = self._turns[match_id] = asyncio.Lock()
         first_attempt = True
 
         async def decide(match: Match) -> Snapshot:
-            steps = await self._with_sequel([referee.execute(match, actor, plan(match), stamp())])
+            command, known = plan(match), NOTHING_KNOWN
+            if signature is not None:
+                command = msgspec.structs.replace(command, signature=signature)
+                known = await self._known_keys.about(match, actor, signature)
+            steps = await self._with_sequel(
+                [referee.execute(match, actor, command, stamp(), known)]
+            )
             return await self._store_steps(match, steps, idempotency_key)
 
         async def attempt() -> Snapshot:
@@ -188,6 +203,33 @@ class MatchWriter:
             idempotency_key=idempotency_key,
             reply_at=self._store.at,
             guard=guard,
+        )
+
+    async def withdraw(self, match_id: str, player: str, cause: c.RemovalCause) -> datetime | None:
+        """Takes a player out of a match. During a fair deal it can only say when to ask again."""
+
+        async def attempt() -> Snapshot:
+            while True:
+                present = await self._store.current(match_id)
+                if (way_out := plans.on_behalf_of(present.match, player, cause)) is None:
+                    return present
+                steps = await self._with_sequel([referee.execute(present.match, *way_out, stamp())])
+                await self._store_steps(present.match, steps, None)
+
+        done = await write_once(
+            self._database, attempt, idempotency_key=None, reply_at=self._store.at
+        )
+        return now() + timedelta(seconds=1) if done.match.deal else None
+
+    async def start_unstirred(self, match_id: str) -> Snapshot:
+        """Starts a match whose time for a fair deal has run out. Raises `NotNow`."""
+
+        async def attempt() -> Snapshot:
+            match = (await self._store.current(match_id)).match
+            return await self._store_steps(match, [await self._start(match)], None)
+
+        return await write_once(
+            self._database, attempt, idempotency_key=None, reply_at=self._store.at
         )
 
     async def draft(
@@ -214,13 +256,17 @@ class MatchWriter:
             seats=request.seats,
             rated=request.rated,
             clock=request.clock or (c.Clock(c.DAY_SECONDS) if request.rated else None),
+            ready_seconds=request.ready_seconds or None,
             entropy=request.entropy or None,
         )
         content = await self._content.prepared(edition, digests)
         seed = secrets.token_bytes(SEED_BYTES)
         steps = [referee.open_match(new_id(), edition, content, seed, creator, command, stamp())]
         for player, join in joins:
-            steps.append(referee.execute(steps[-1].match, player, join, stamp()))
+            # An audit knows a join that the service made by its having the time of entry 1.
+            moment = Stamp(steps[0].entry.at, stamp().salt)
+            agreed = msgspec.structs.replace(join, ready=bool(request.ready_seconds))
+            steps.append(referee.execute(steps[-1].match, player, agreed, moment))
         return await self._with_sequel(steps)
 
     def edition_of(self, game: str) -> Edition:
@@ -257,6 +303,8 @@ class MatchWriter:
 
     def due_at(self, match: Match) -> datetime | None:
         """When the engine next has something to do in the match, outages aside."""
+        if match.deal:
+            return datetime.fromisoformat(match.deal.until)
         if match.status == "waiting":
             return datetime.fromisoformat(later(match.created_at, self._waiting_seconds))
         times = (
@@ -281,8 +329,10 @@ class MatchWriter:
             await self._chart_rules.adopt()
         if _worn_out(match):
             return [*steps, referee.execute(match, ENGINE, c.Abort(), stamp())]
-        if not match.ready_to_start:
-            return steps
+        return [*steps, await self._start(match)] if match.ready_to_start else steps
+
+    async def _start(self, match: Match) -> Step:
+        referee.require_waiting(match)
         births = await self._players.birth_dates(match.players)
         owned = [await self._collection(player) for player in match.players]
         any_grants = any(each.grants for each in owned)
@@ -293,10 +343,7 @@ class MatchWriter:
         ]
         # Another node's clock may have stamped a grant later than ours reads now.
         moment = stamp(not_before=max(each.head.at for each in owned))
-        return [
-            *steps,
-            referee.execute(match, ENGINE, referee.start_command(match, entrants), moment),
-        ]
+        return referee.execute(match, ENGINE, referee.start_command(match, entrants), moment)
 
     async def _collection(self, player: str | None) -> collection.Collection:
         entries = await self._ledger.read_all(player_stream(player)) if player else []
@@ -304,7 +351,7 @@ class MatchWriter:
 
 
 def _worn_out(match: Match) -> bool:
-    waits = match.status == "waiting" and not match.ready_to_start
+    waits = match.status == "waiting" and bool(match.free_seats())
     return waits and match.created.rated and match.head.seq >= MAX_WAITING_ENTRIES_IF_RATED
 
 

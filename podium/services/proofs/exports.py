@@ -18,13 +18,14 @@ from podium.domain.matches.export import (
     ExportedMatch,
     MatchExport,
     Proof,
-    match_format,
+    in_oldest_format,
 )
 from podium.domain.matches.game import GrantRef
 from podium.domain.records import Tagged
 from podium.domain.refusals import NotFound, NotNow
 from podium.domain.registry import Registry
 from podium.projections.projection import recorded
+from podium.services.proofs.enclosed_keys import keys_of_match
 from podium.services.proofs.finished_matches import FinishedFilter, finished_matches
 from podium.services.proofs.outlines import GAP, Outline, without_repeats
 from podium.services.proofs.public_log import PublicLog
@@ -107,8 +108,8 @@ class Exports:
         # A grant's leaf comes before the match's, so it needs no wait of its own.
         collections = {p: await self.of_collection(p, max(cited[p]), wait=False) for p in cited}
         revocations = await revocations_before(self._ledger, self._records_log, cited)
-        return MatchExport(
-            "podium-match/2" if revocations else match_format(collections, last, ended.result),
+        export = MatchExport(
+            "podium-match/1",
             ExportedMatch(match_id, created.game, created.rules, last.seq, last.hash, ended.result),
             (first.seed or b"").hex(),
             dict.fromkeys(sorted(created.content.values()), GAP),
@@ -116,7 +117,9 @@ class Exports:
             collections,
             proof,
             revocations or msgspec.UNSET,
+            await keys_of_match(self._ledger, self._records_log, stream) or msgspec.UNSET,
         )
+        return in_oldest_format(export, created, last)
 
     async def _lines(
         self, wanted: FinishedFilter, last_position: int, sent: set[str] | None

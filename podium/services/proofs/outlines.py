@@ -19,7 +19,7 @@ class Outline(Record, frozen=True):
     match: ExportedMatch
     text: bytes
     digests: tuple[str, ...]
-    # The match is due a proof, and its leaf has yet to be signed.
+    # The match or one of its keys is due a proof, and that leaf has yet to be signed.
     lacks_proof: bool
 
     @classmethod
@@ -30,7 +30,8 @@ class Outline(Record, frozen=True):
             match=export.match,
             text=msgspec.json.encode(whole),
             digests=tuple(digest for digest, body in export.content.items() if body is GAP),
-            lacks_proof=export.proof is None and export.match.result is not None,
+            lacks_proof=(export.proof is None and export.match.result is not None)
+            or any(key.proof is None for key in export.keys or ()),
         )
 
 

@@ -9,7 +9,7 @@ from podium.domain.matches.match import Match
 from podium.domain.records import Record
 from podium.services.matches.match_plans import decision_token
 
-Tiding = Literal["challenge", "turn", "started", "closed"]
+Tiding = Literal["challenge", "deal", "turn", "started", "closed"]
 
 
 class Standing(Record, frozen=True):
@@ -18,6 +18,7 @@ class Standing(Record, frozen=True):
     status: Status | None = None
     invited: bool = False
     decision: str | None = None
+    to_stir: bool = False
 
     @property
     def live(self) -> bool:
@@ -28,16 +29,19 @@ def standing_in(match: Match, player: str) -> Standing:
     seat, invited = match.seat_of(player), match.invitation_of(player) is not None
     if seat is None and not invited:
         return Standing()
-    return Standing(match.status, invited and not match.over, decision_token(match, seat))
+    decision = decision_token(match, seat)
+    return Standing(match.status, invited and not match.over, decision, seat in match.to_stir)
 
 
 def tidings(before: Standing, now: Standing, opening: bool) -> Iterator[Tiding]:
-    """A listener that is `opening` hears of an open challenge or turn even if it is not new."""
+    """A listener that is `opening` hears of an open challenge, deal or turn, new or not."""
     ended = now.status in ("finished", "aborted") and now.status != before.status
     if ended or (before.invited and not now.invited) or (before.decision and not now.decision):
         yield "closed"
     if now.invited and (opening or not before.invited):
         yield "challenge"
+    elif now.to_stir and (opening or not before.to_stir):
+        yield "deal"
     elif now.decision and (opening or now.decision != before.decision):
         yield "turn"
     elif now.status == "playing" and before.status != "playing":

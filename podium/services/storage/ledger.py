@@ -113,6 +113,17 @@ class Ledger:
         )
         return Sealed(stream, *row) if row else None
 
+    async def signature_headers(self, stream: str) -> list[tuple[str, str]]:
+        """Each actor who signed a command, with the first part of each of their signatures."""
+        rows = await self._database.fetch(
+            "select distinct body::json ->> 'actor',"
+            " split_part(body::json #>> '{command,signature}', '.', 1)"
+            " from entries where stream = $1 and strpos(body, $2) > 0",
+            stream,
+            '"signature":"',
+        )
+        return [(row[0], row[1]) for row in rows if row[1]]
+
     async def seq_at(self, stream: str, position: int) -> int | None:
         """A stream's last seq when the ledger was at a position, or None if it had not begun."""
         seq: int | None = await self._database.value(

@@ -2,6 +2,7 @@ import asyncio
 
 from podium.domain.matches import commands as c
 from podium.domain.matches.seats import MySeat, OpenSeat
+from podium.services.lobby.rematches import NewRematch
 from podium.services.matches.match_writer import NewMatch
 
 
@@ -18,7 +19,7 @@ async def test_whoever_loses_the_race_to_offer_a_rematch_joins_the_winners(core,
         return await draft(player, request)
 
     monkeypatch.setattr(core.writer, "draft", draft_together)
-    asks = (core.rematches.ask(played.id, player, None, None) for player in (ada, bea))
+    asks = (core.rematches.ask(played.id, player, NewRematch(), None) for player in (ada, bea))
     first, second = await asyncio.gather(*asks)
     assert first.match.id == second.match.id
     assert {first.match.status, second.match.status} == {"waiting", "playing"}

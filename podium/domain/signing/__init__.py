@@ -1,0 +1,1 @@
+"""Players' keys, and the signatures that they put on commands."""
