@@ -1,3 +1,5 @@
+from podium.domain.matches.seats import MySeat, OpenSeat
+from podium.services.championships.championship_terms import NewChampionship, settle_terms
 from podium.services.collecting.check_ins import NewCheckIn
 from podium.system.installed import installed_games
 from tests.support.collecting import at
@@ -12,6 +14,15 @@ async def test_a_restart_leaves_a_built_in_id_retired_and_adding_it_brings_it_ba
     assert row._replace(retired=True) in await store.catalogue()
     await store.add(row.game, row.kind, await store.document(row.digest))
     assert row._replace(seeded=False) in await store.catalogue()
+
+
+async def test_a_championships_own_tour_leaves_out_a_retired_track(core):
+    row = next(row for row in await core.content.catalogue() if row.id == "snowflake")
+    await core.content.set_retired(row, True)
+    ada = (await core.accounts.sign_in.register("Ada", None, None, "")).id
+    request = NewChampionship("formula-elf", (MySeat(), OpenSeat()), format="series")
+    terms = await settle_terms(core.writer, ada, request)
+    assert {each.options["track"] for each in terms.rounds} == {"candy-cane", "north-pole"}
 
 
 async def test_cards_held_or_pending_outlast_a_new_seed_and_a_second_visit_adds_the_rest(core):

@@ -53,7 +53,7 @@ async def settle_terms(writer: MatchWriter, creator: str, request: NewChampionsh
     await writer.invitations.check(creator, request.entrants)
     require_people_if_rated(request.rated, creator, request.entrants)
     form = _format(edition, request)
-    rounds = _rounds(edition, request, form)
+    rounds = _rounds(edition, request, form, await writer.content_on_offer(edition))
     entrants, drivers = await _with_drivers(writer, creator, edition, request.entrants, rounds[0])
     needs_clock = request.rated or count_people(entrants) > 1
     return c.Terms(
@@ -92,23 +92,26 @@ def _format(edition: Edition, request: NewChampionship) -> c.Format:
     return request.format or ("series" if most > 2 and count <= most else "round_robin")
 
 
-def _rounds(edition: Edition, request: NewChampionship, form: c.Format) -> tuple[c.Round, ...]:
+def _rounds(
+    edition: Edition, request: NewChampionship, form: c.Format, offered: set[tuple[str, str]]
+) -> tuple[c.Round, ...]:
     # The defaults of rated play are those that favour nobody, such as a grid drawn by lot.
     fair = plain(settle_options(edition, {}, rated=True))
     if request.rounds:
         own = [each.options for each in request.rounds]
     else:
-        tour = _tour(edition, fair.keys() - request.options.keys()) if form == "series" else []
+        unset = fair.keys() - request.options.keys()
+        tour = _tour(edition, unset, offered) if form == "series" else []
         own = tour or [{}] * DEFAULT_ROUNDS[form]
     settled = (settle_options(edition, fair | request.options | o, request.rated) for o in own)
     return tuple(c.Round(in_stored_order(plain(options))) for options in settled)
 
 
-def _tour(edition: Edition, unset: set[str]) -> list[JsonObject]:
+def _tour(edition: Edition, unset: set[str], offered: set[tuple[str, str]]) -> list[JsonObject]:
     """A round for each document, such as a track, of a kind that the game comes with several of."""
     for kind, documents in seed_library(edition).items():
         if kind in unset and len(documents) > 1:
-            return [{kind: document} for document in documents][: c.MAX_ROUNDS]
+            return [{kind: each} for each in documents if (kind, each) in offered][: c.MAX_ROUNDS]
     return []
 
 

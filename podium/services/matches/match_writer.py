@@ -232,6 +232,10 @@ class MatchWriter:
             self._database, attempt, idempotency_key=None, reply_at=self._store.at
         )
 
+    async def content_on_offer(self, edition: Edition) -> set[tuple[str, str]]:
+        """The kind and id of each document that a new match can use."""
+        return {(ref.kind, ref.id) for ref in await self._content.listing(edition.id)}
+
     async def draft(
         self,
         creator: str,
