@@ -110,16 +110,20 @@ def _print(verdict: ServerVerdict, state_dir: Path | None) -> None:
     if not verdict.ok:
         return
     say("Not proved")
-    caveats = ["That others are shown this same log: compare checkpoints with them."]
-    caveats.append("That no championship is left out or written afresh: the log has only matches.")
-    if not verdict.pinned:
-        caveats.append("Who signed: the key came from the server. Pin it with --key.")
-    if verdict.previous_size:
-        caveats.append("That the exports checked by earlier audits are still served unchanged.")
-    elif not state_dir:
-        caveats.append("That the log stays as it is: keep its checkpoint with --state-dir.")
-    for caveat in caveats:
+    for caveat in _caveats(verdict, state_dir):
         say(f"  - {caveat}", "yellow")
     say()
     say(f"Signed by {verdict.key}")
     say("Verified: every check holds.", "green")
+
+
+def _caveats(verdict: ServerVerdict, state_dir: Path | None) -> Iterator[str]:
+    yield "That others are shown this same log: compare checkpoints with them."
+    if verdict.records_checkpoint is None:
+        yield "That no championship is hidden or written afresh: this server logs none."
+    if not verdict.pinned:
+        yield "Who signed: the key came from the server. Pin it with --key."
+    if verdict.previous_size:
+        yield "That the exports checked by earlier audits are still served unchanged."
+    elif not state_dir:
+        yield "That the log stays as it is: keep its checkpoint with --state-dir."

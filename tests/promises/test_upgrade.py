@@ -140,6 +140,8 @@ def test_what_the_release_stored_opens_plays_on_and_verifies(release, past, upgr
         url = f"{upgraded.url}/v1/matches/{match['id']}"
         printed(release.podium("verify", url))
     assert await_end(ada, past.running_cup)["reason"] == "completed"
+    records = ok(ada.get("/v1/log/leaves?log=records"))["items"]
+    assert [leaf.split()[0] for leaf in records] == ["opened", "closed"] * 2
 
     audit = ("verify", "--all", upgraded.url, "--json", "--key", past.key)
     audits = shutil.copytree(past.audits, tmp_path / "audits")

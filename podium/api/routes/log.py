@@ -19,7 +19,7 @@ LeafCount = Annotated[int, Meta(ge=0, le=2**53 - 1)]
 class LogQuery(Query, frozen=True, kw_only=True):
     log: Annotated[
         LogName,
-        Meta(description="`matches` has starts, endings and grants; `records` has rulings."),
+        Meta(description="`matches` has starts, endings and grants; `records` has the rest."),
     ] = "matches"
 
     def choose(self, public_log: PublicLog, records_log: PublicLog) -> PublicLog:

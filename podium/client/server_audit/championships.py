@@ -1,5 +1,6 @@
 """Works every championship's table out again, from its entries and the matches that were proved."""
 
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -20,11 +21,13 @@ from podium.domain.championships.standings import standings
 from podium.domain.championships.state import Championship, championship_stream
 from podium.domain.championships.views import championship_view
 from podium.domain.ledger.entry import match_stream
+from podium.domain.log.leaves import Leaf
 from podium.domain.matches.seats import Id
 from podium.domain.records import JsonObject
 
 _CHECK = "championships"
 _TRIES = 3
+_NOT_AS_LOGGED = "Its export does not have the start and the end that the log recorded."
 
 
 class _Listed(msgspec.Struct):
@@ -38,10 +41,12 @@ class _Shown(msgspec.Struct):
 
 
 async def check_championships(audit: ServerAudit) -> str | None:
-    at_most = audit.history.size + LIVE_MARGIN
+    logged = {each: list(leaves) for each, leaves in audit.history.championships.items()}
+    at_most = audit.history.size + len(logged) + LIVE_MARGIN
     listed = audit.remote.items("/v1/championships", _Listed, at_most, min_position=audit.position)
     ids = sorted({each.id async for each in listed})
     decided: dict[str, tuple[Championship, dict[int, Score]]] = {}
+    due_leaves: dict[str, list[Leaf]] = {}
 
     async def decide(championship_id: str) -> None:
         stream = championship_stream(championship_id)
@@ -53,13 +58,16 @@ async def check_championships(audit: ServerAudit) -> str | None:
             audit.fault(_CHECK, stream, f"It is listed, and cannot be shown: {reply.detail}")
         else:
             decided[championship_id] = sound.history[-1], sound.scores
+            due_leaves[championship_id] = sound.leaves
 
+    await audit.each("Championships", sorted(logged.keys() - ids), partial(_blame_unlisted, audit))
     await audit.each("Championships", ids, decide)
     if decided:
         await audit.catch_up()
     counts_for: dict[str, str] = {}
-    for _, (championship, scores) in sorted(decided.items()):
+    for each, (championship, scores) in sorted(decided.items()):
         try:
+            _check_logged(audit, each, logged.get(each, []), due_leaves[each])
             _check_begun(audit, championship, counts_for)
             for seq, score in scores.items():
                 _check_cited(audit, championship, seq, score)
@@ -69,6 +77,36 @@ async def check_championships(audit: ServerAudit) -> str | None:
         return None
     results = counted(sum(len(scores) for _, scores in decided.values()), "result")
     return f"{counted(len(ids), 'table')} from {results}: as the matches give them."
+
+
+async def _blame_unlisted(audit: ServerAudit, championship_id: str) -> None:
+    stream, history = championship_stream(championship_id), audit.history
+    path = f"/v1/championships/{championship_id}/export"
+    try:
+        export = await audit.remote.document(path, MAX_EXPORT_BYTES, matches="false")
+        sound = audit_championship(msgspec.convert(export, ChampionshipFile), Findings())
+    except (BadReply, Fault, msgspec.ValidationError):
+        audit.fault(_CHECK, stream, "The log records it, and it has vanished from the server.")
+        return
+    # The list is known to be as recent as the last logged match, and may lag behind the rest.
+    begun = (meeting.match for meeting in sound.history[-1].meetings)
+    if any(match_id in history.running or match_id in history.finished for match_id in begun):
+        audit.fault(_CHECK, stream, "The log records it, and it has vanished from the list.")
+    elif sound.history[-1].status != "aborted":
+        audit.undecided = f"The log records {stream}, and the list does not show it yet."
+    elif sound.leaves != history.championships[championship_id]:
+        audit.fault(_CHECK, stream, _NOT_AS_LOGGED)
+
+
+def _check_logged(
+    audit: ServerAudit, championship_id: str, before: list[Leaf], due: list[Leaf]
+) -> None:
+    """`before` was logged before the export was read, and `due` is what the export gives."""
+    if audit.history.of_a_released_server:
+        return
+    after = audit.history.championships.get(championship_id, [])
+    if due[: len(before)] != before or after[: len(due)] != due:
+        raise Fault("proof", None, _NOT_AS_LOGGED)
 
 
 async def _decide_again(audit: ServerAudit, championship_id: str) -> SoundChampionship:

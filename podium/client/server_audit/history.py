@@ -74,6 +74,8 @@ class History(msgspec.Struct, kw_only=True):
     running: dict[str, Logged] = {}
     finished: dict[str, ProvedMatch] = {}
     collections: dict[str, ProvedCollection] = {}
+    # The leaves that the second log has for each championship.
+    championships: dict[str, list[Leaf]] = {}
     records: Records = Records()
     rulings: list[ProvedRuling] = []
     keyrings: dict[str, Keyring] = {}

@@ -12,10 +12,10 @@ from podium.domain.audit.chain import next_link
 from podium.domain.audit.findings import Fault
 from podium.domain.audit.report import Unreadable
 from podium.domain.audit.rulings import ruling_in
-from podium.domain.ledger.entry import Head
+from podium.domain.ledger.entry import Head, stream_id
 from podium.domain.log.leaves import Leaf
 from podium.domain.log.notes import VerifierKey
-from podium.domain.log.records import RULED, parse_record
+from podium.domain.log.records import CHAMPIONSHIP_KINDS, RULED, parse_record
 from podium.domain.rulings.rulings import RULINGS
 
 
@@ -40,6 +40,9 @@ async def follow_records(remote: Remote, history: History, key: VerifierKey) -> 
             raise BrokenLog("The server does not show every ruling that it has logged.")
         for leaf, document in zip(wanted, shown, strict=True):
             history.rulings.append(_proved(history, leaf, document))
+    for leaf in filter(None, map(parse_record, growth.leaves)):
+        if leaf.kind in CHAMPIONSHIP_KINDS.values():
+            history.championships.setdefault(stream_id(leaf.stream), []).append(leaf)
     history.records = msgspec.structs.replace(
         records, frontier=growth.frontier, checkpoint=growth.checkpoint, log_size=history.size
     )

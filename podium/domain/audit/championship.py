@@ -17,6 +17,8 @@ from podium.domain.championships.matches import ready_seconds_of, seats_of
 from podium.domain.championships.state import Championship
 from podium.domain.ledger.canonical import NotCanonical, canonical_json
 from podium.domain.ledger.entry import match_stream
+from podium.domain.log.leaves import Leaf
+from podium.domain.log.records import record_leaves_of
 from podium.domain.refusals import Forbidden, NotNow, Refusal
 
 
@@ -26,6 +28,8 @@ class SoundChampionship(NamedTuple):
     history: list[Championship]
     entries: list[WrittenEntry]
     scores: dict[int, c.Score]
+    # The second log must hold these.
+    leaves: list[Leaf]
 
 
 class PlayedMatch(NamedTuple):
@@ -45,10 +49,12 @@ def audit_championship(file: ChampionshipFile, findings: Findings) -> SoundChamp
         raise broken or Fault("complete", 1, "The file has no entries.")
     history: list[Championship] = []
     scores = {}
+    leaves = []
     for entry in entries:
         step = _decide(file, history[-1] if history else None, entry)
         entry.check_against(step.sealed)
         history.append(step.championship)
+        leaves += record_leaves_of(step.sealed)
         if isinstance(step.entry.command, c.Score):
             scores[entry.seq] = step.entry.command
     if broken:
@@ -58,7 +64,7 @@ def audit_championship(file: ChampionshipFile, findings: Findings) -> SoundChamp
     if found := difference(file.championship, summary_of(history[-1]), "championship"):
         raise Fault("summary", len(entries), f"The entries lead to another table: {found}.")
     findings.passed("summary", "The standings are what the entries lead to.")
-    return SoundChampionship(history, entries, scores)
+    return SoundChampionship(history, entries, scores, leaves)
 
 
 def check_score(championship: Championship, seq: int, score: c.Score, played: PlayedMatch) -> None:
@@ -122,8 +128,8 @@ def check_enclosed_matches(
 
 def note_unlogged(findings: Findings) -> None:
     detail = (
-        "A championship's own entries are not in the public log: only a receipt shows that the "
-        "server has not written them afresh, or left the last ones out."
+        "The file has no proof of the championship's own entries: only `podium verify --all` or a "
+        "receipt shows that the server has not written them afresh, or left the last ones out."
     )
     findings.not_proved("championship_unlogged", detail)
 

@@ -57,6 +57,10 @@ def leaves_of(entry: Sealed) -> list[Leaf]:
     return [Leaf(kind, entry.stream, entry.seq, entry.hash) for kind in kinds if kind]
 
 
+def event_types(entry: Sealed) -> list[str]:
+    return [event.type for event in _decode_events(entry.body).events]
+
+
 def _kind_of(event: _Event) -> LeafKind | None:
     match event.type:
         case "match.started":

@@ -88,6 +88,8 @@ class LogTree:
             for entry in batch.entries
             for leaf in self._leaves_of(entry.sealed)
         ]
+        if placed and self is not FIRST:
+            placed = await self._not_yet_held(connection, placed)
         if placed:
             await self.append(connection, state.size, placed)
         await connection.execute(
@@ -144,6 +146,19 @@ class LogTree:
             leaf.kind,
         )
         return index
+
+    async def _not_yet_held(
+        self, connection: Connection, placed: list[PlacedLeaf]
+    ) -> list[PlacedLeaf]:
+        """A migration that brings a new kind of leaf has the second log read old entries again."""
+        rows = await connection.fetch(
+            f"select kind, stream, seq, encode(hash, 'hex') from {self._leaves}"
+            " where stream = any ($1) and position >= $2",
+            list({each.leaf.stream for each in placed}),
+            placed[0].position,
+        )
+        held = {Leaf(*row) for row in rows}
+        return [each for each in placed if each.leaf not in held]
 
     async def _frontier(self, connection: Connection, size: int) -> Frontier:
         return Frontier.restore(size, await self._hashes(connection, cover(0, size)))
