@@ -8,7 +8,9 @@ from podium.services.refusals import TooMany
 
 async def test_a_players_turn_lasts_exactly_as_long_as_the_block(core, monkeypatch):
     monkeypatch.setattr(open_limits, "_LONGEST_WAIT_SECONDS", 0.05)
-    limits = open_limits.OpenLimits(core.settings, core.database, core.follower, core.players)
+    limits = open_limits.OpenLimits(
+        core.settings, core.database, core.follower, core.players, core.budgets
+    )
     ada, bea = [(await core.sign_in.register(name, None, None, "")).id for name in "AB"]
 
     async def has_room(player):
