@@ -17,6 +17,7 @@ from podium.client.areas.streams import Streams
 from podium.client.areas.webhooks import Webhooks
 from podium.client.playing import Playing
 from podium.client.session import MatchRef, Session
+from podium.client.signing import Signer
 from podium.domain.log.notes import BadNote, VerifierKey
 from podium.domain.matches.game import Bot, Edition, Turn
 from podium.domain.replies.accounts import Registration, Scope, SignedIn
@@ -32,6 +33,9 @@ class Client:
     A request is tried again for up to `patience` seconds. With `log_key`, the text of
     `GET /v1/log/key`, an export needs a proof that this key signed. `games` are known beside the
     installed ones.
+
+    Commands are signed unless `sign` is false, with a key that follows from `signing_secret`, or
+    else from a secret kept on this machine. Fair deals are asked for with `ready_seconds`.
     """
 
     def __init__(
@@ -42,6 +46,9 @@ class Client:
         patience: float = 60.0,
         log_key: str | None = None,
         games: Iterable[Edition] = (),
+        sign: bool = True,
+        signing_secret: bytes | None = None,
+        ready_seconds: int | None = 10,
     ) -> None:
         # `podium verify` imports this package, and loading httpx takes longer than most audits.
         from podium.client.connection import Connection
@@ -52,7 +59,8 @@ class Client:
             raise ValueError(refusal.detail) from refusal
         self._http = Connection(url, patience)
         self.token = token
-        session = Session(self._http, games_with(games), pinned)
+        signer = Signer(self._http, signing_secret) if sign else None
+        session = Session(self._http, games_with(games), pinned, signer, ready_seconds)
         self._playing = Playing(session)
         self.account = Account(session)
         self.apps = Apps(session)

@@ -24,6 +24,7 @@ class Receipts:
         self._log_key = log_key
         self._seen: defaultdict[str, set[tuple[int, str]]] = defaultdict(set)
         self._moves: defaultdict[str, dict[int, tuple[Any, str]]] = defaultdict(dict)
+        self._signatures: defaultdict[str, dict[str, int]] = defaultdict(dict)
 
     def keep(self, match: MatchView) -> None:
         self._seen[match.id].add((match.seq, match.hash))
@@ -35,19 +36,26 @@ class Receipts:
             entropy,
         )
 
+    def keep_signature(self, reply: MatchView, signature: str) -> None:
+        """A server could take the command and leave its signature out."""
+        self._signatures[reply.id][signature] = reply.seq
+
     def of(self, match_id: str) -> list[tuple[int, str]]:
         return sorted(self._seen.get(match_id, ()))
 
     def forget(self, match_id: str) -> None:
         self._seen.pop(match_id, None)
         self._moves.pop(match_id, None)
+        self._signatures.pop(match_id, None)
 
     def audit(self, stream: str, export: Any) -> Report:
         """The export must be of that stream, and hold all that was seen of it and sent to it."""
         match_id = stream.removeprefix(match_stream(""))
         moves, altered = self._moves.get(match_id, {}), []
+        missing = dict(self._signatures.get(match_id, {}))
 
         def compare(step: Step) -> None:
+            missing.pop(step.entry.command.signature, None)
             if step.entry.seq in moves and not _holds(step, *moves[step.entry.seq]):
                 altered.append(step.entry.seq)
 
@@ -57,6 +65,8 @@ class Receipts:
             return _failed(stream, None, f"The server sent the export of {report.stream}.")
         if report.ok and altered:
             return _failed(stream, altered[0], "It is not the move that this client sent.")
+        if report.ok and missing:
+            return _failed(stream, min(missing.values()), "This client's signature is not there.")
         return report
 
 

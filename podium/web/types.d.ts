@@ -71,6 +71,7 @@ type Match<State = any> = MatchSummary & {
   join_code?: string;
   you: number | null;
   to_act: number[];
+  to_stir?: number[];
   resigned: number[];
   decision: string | null;
   deadline: string | null;

@@ -224,6 +224,106 @@ async function checkProof(proof, kind, last, key) {
   );
 }
 
+const fromBase64url = (/** @type {string} */ text) =>
+  fromBase64(text.replaceAll("-", "+").replaceAll("_", "/"));
+const PRIME = 2n ** 255n - 19n;
+const Y_OF_ORDER_8 = 0x05fc536d880238b13933c6d305acdfd5f098eff289f4c345b027b2c28f95e826n;
+
+// Anyone can sign for a key of small order, so such a key has signed nothing.
+/** @type {(key: string, text: string, signature: BufferSource) => Promise<boolean>} */
+async function hasSigned(key, text, signature) {
+  if (!isHash(key)) return false;
+  const y = (BigInt(`0x${toHex(fromHex(key).reverse())}`) % 2n ** 255n) % PRIME;
+  if ([0n, 1n, PRIME - 1n, Y_OF_ORDER_8, PRIME - Y_OF_ORDER_8].includes(y)) return false;
+  const signer = await crypto.subtle.importKey("raw", fromHex(key), "Ed25519", false, ["verify"]);
+  return crypto.subtle.verify("Ed25519", signer, signature, utf8(text));
+}
+
+/** The file's keys, each as `<player> <key>`. @type {(file: any, pinned: boolean) => Promise<Set<string>>} */
+async function checkPlayerKeys(file, pinned) {
+  const known = new Set();
+  for (const { entry, previous, proof } of file.keys ?? []) {
+    const { hash, ...rest } = entry;
+    const { actor, command } = entry;
+    const registers =
+      hash === toHex(await sha256(fromHex(previous), utf8(canonical(rest)))) &&
+      entry.stream === `keys:${actor}` &&
+      command.type === "register_key" &&
+      (await hasSigned(command.public_key, `podium-key ${actor}`, fromHex(command.proof)));
+    demand(registers, "signatures", entry, "It does not register a key of that player's.");
+    demand(proof || !pinned, "proof", entry, "The key has no proof that it is public.");
+    if (proof) {
+      // The second log has the first one's public key, and `/records` added to its name.
+      const bare = (/** @type {string} */ key) => key.replace(/\+[0-9a-f]{8}\+/, " ");
+      const due = file.proof && bare(file.proof.key).replace(" ", "/records ");
+      demand(!due || bare(proof.key) === due, "proof", entry, "Its proof is of another log.");
+      await checkProof(proof, "keyed", entry, proof.key);
+    }
+    known.add(`${actor} ${command.public_key}`);
+  }
+  return known;
+}
+
+/** Whether two actions differ only in fields that one leaves out. @type {(a: any, b: any) => boolean} */
+const agree = (a, b) =>
+  a?.constructor === Object && b?.constructor === Object
+    ? Object.keys(a).every((name) => !Object.hasOwn(b, name) || agree(a[name], b[name]))
+    : same(a, b);
+
+/** @type {(file: any, pinned: boolean, playerKeys: Record<string, string[]>, verdict: Verdict) => Promise<void>} */
+async function checkSignatures(file, pinned, playerKeys, { checked, notChecked }) {
+  const known = await checkPlayerKeys(file, pinned);
+  const [lastEntryBy, seated, promised] = [new Map(), new Map(), new Set()];
+  let [signed, shortened] = [0, 0];
+  for (const entry of file.entries) {
+    const { actor, command } = entry;
+    const must = (/** @type {unknown} */ holds, /** @type {string} */ reason) =>
+      demand(holds, "signatures", entry, reason);
+    if (command.signature === undefined)
+      must(!promised.has(actor), "Its seat promised to sign it.");
+    else {
+      const parts = /^([\w-]+)\.([\w-]+)\.([\w-]{85}[AQgw])$/.exec(command.signature) ?? [];
+      must(parts.length, "Its signature is not a compact JWS.");
+      const [{ alg, kid }, claim] = [parts[1], parts[2]].map((part) =>
+        JSON.parse(new TextDecoder().decode(fromBase64url(part))),
+      );
+      must(known.has(`${actor} ${kid}`), "Its key is not one of the player's.");
+      const accepted = !Object.hasOwn(playerKeys, actor) || playerKeys[actor].includes(kid);
+      must(accepted, "Its key is not one that you pinned.");
+      const holds = await hasSigned(kid, `${parts[1]}.${parts[2]}`, fromBase64url(parts[3]));
+      must(alg === "EdDSA" && holds, "Its signature does not fit its payload.");
+      const meant =
+        claim.stream === entry.stream &&
+        claim.type === command.type &&
+        (claim.entropy || undefined) === command.entropy &&
+        agree(claim.action ?? null, command.action ?? null);
+      must(meant, "Its signature is for another command.");
+      const seen = claim.seq < entry.seq && file.entries[claim.seq - 1];
+      must(seen && seen.hash === claim.hash, "Its signer saw other entries than the file has.");
+      must(
+        claim.seq >= (lastEntryBy.get(actor) ?? 0),
+        "It is from before the player's last entry.",
+      );
+      if (claim.sign_all) promised.add(actor);
+      if (!same(claim.action ?? null, command.action ?? null)) shortened++;
+      signed++;
+    }
+    lastEntryBy.set(actor, entry.seq);
+    for (const { type, seat, player } of entry.events) {
+      if (type === "match.seat_taken") seated.set(seat, player);
+      if (type === "match.seat_freed") promised.delete(seated.get(seat));
+    }
+  }
+  if (signed) {
+    const detail = `Each of ${signed} signatures is by its player's key, over what they had seen.`;
+    checked.push({ name: "signatures", detail });
+  }
+  if (shortened) {
+    const detail = `That the fields which ${shortened} signed actions leave out have their defaults.`;
+    notChecked.push({ name: "defaults", detail });
+  }
+}
+
 /** @type {(file: any, stream: string, verdict: Verdict) => Promise<string | null>} */
 async function checkMatch(file, stream, { checked, notChecked }) {
   const [first, last] = [file.entries[0], file.entries.at(-1)];
@@ -305,10 +405,11 @@ async function checkCollection(file, stream, { checked }) {
  * Checks a parsed match or collection export. A failure's texts are plain text, not HTML.
  * Rejects if the file is no export, or if the platform lacks WebCrypto or its Ed25519.
  * @param {any} file
- * @param {{key?: string}} [options] `key` pins the server's verifier key, and demands a proof.
+ * @param {{playerKeys?: Record<string, string[]>, key?: string}} [options] `key` pins the server's verifier key, and demands a proof.
+ *   `playerKeys` has, by player id, the only signing keys to accept for them.
  * @returns {Promise<Verdict>}
  */
-export async function verifyExport(file, { key } = {}) {
+export async function verifyExport(file, { playerKeys = {}, key } = {}) {
   if (!globalThis.crypto?.subtle)
     throw new Error("Checking needs WebCrypto: use HTTPS or localhost.");
   const isMatch = ["podium-match/1", "podium-match/2"].includes(file?.format);
@@ -332,6 +433,7 @@ export async function verifyExport(file, { key } = {}) {
       detail: `Each of ${file.entries.length} entries is hashed onto the one before.`,
     });
     const kind = await (isMatch ? checkMatch : checkCollection)(file, stream, verdict);
+    if (isMatch) await checkSignatures(file, key !== undefined, playerKeys, verdict);
     const last = file.entries.at(-1);
     if (file.proof) {
       demand(kind, "proof", { stream }, "The file has a proof, and no entry that the log records.");

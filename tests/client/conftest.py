@@ -12,7 +12,7 @@ def player(node):
     made = []
 
     def register(url=node.url, **how):
-        made.append(client := Client(url, games=[pig.EDITION]))
+        made.append(client := Client(url, games=[pig.EDITION], signing_secret=bytes(32)))
         client.id = client.register(f"player {uuid.uuid4().hex[:12]}", **how).id
         return client
 

@@ -20,7 +20,7 @@ def test_a_bot_plays_with_fresh_entropy_and_the_match_is_replayed_and_verified(p
     entries = list(ada.matches.events(match.id, text=True))
     sent = [entry.entropy for entry in entries if entry.actor == ada.id]
     assert len(set(sent)) == len(sent) > 2
-    assert "The match starts." in entries[1].text
+    assert "The match starts." in entries[2].text
     replayed = list(ada.matches.follow(match, after=0))
     assert [update.match.hash for update in replayed] == [entry.hash for entry in entries]
     assert replayed[-1].match.state == final.state == ada.matches.get(match).state
@@ -84,6 +84,7 @@ def test_the_queue_a_chart_and_a_rematch(player):
     assert ada.lobby.leave_queue(ada.lobby.enter_queue("cfr")).status == "left"
     entries = [each.lobby.enter_queue("pig", seconds_per_decision=977) for each in (ada, bea)]
     match = ada.lobby.wait(entries[0]).match
+    bea.lobby.wait(entries[1])
     final = bea.matches.resign(match)
     position, notice = next(ada.streams.results(final.position - 1, game="pig"))
     assert (position, notice.match.result) == (final.position, final.result)

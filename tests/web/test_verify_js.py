@@ -12,6 +12,7 @@ from podium.domain.audit import verify_export
 from podium.domain.log.notes import Signer
 from tests.support.exports import GAMES, find_event, honest, parsed, rehash, sign
 from tests.support.log import SIGNER, proof_of
+from tests.support.signed_table import honest_signed
 
 pytestmark = pytest.mark.skipif(not shutil.which("node"), reason="Node is not installed")
 
@@ -141,3 +142,37 @@ def test_without_a_pinned_key_it_says_what_is_left_open(check):
     assert names(signed["notChecked"]) == ["rules", "key"]
     assert names(bare["notChecked"]) == ["rules", "proof"]
     assert other == {"error": "This is not an export of Podium."}
+
+
+def test_signatures_are_held_to_their_commands_keys_and_places(check):
+    def unsign(file):
+        del file["entries"][6]["command"]["signature"]
+
+    def repeat(file):
+        file["entries"][3] = file["entries"][2] | {"salt": "1" * 32}
+        file["entries"][4:] = [file["entries"][-1] | {"events": file["entries"][-1]["events"][-1:]}]
+        file["entries"][-1]["events"][0] |= {"status": "aborted", "result": None}
+        file["match"]["result"] = None
+
+    def shift_a_signature(file):
+        one, other = (file["entries"][n]["command"]["signature"].split(".") for n in (5, 6))
+        file["entries"][5]["command"]["signature"] = ".".join([*one[:2], other[2]])
+
+    edits = [
+        (lambda file: None, None),
+        (unsign, ("signatures", 7)),
+        (repeat, ("signatures", 4)),
+        (shift_a_signature, ("signatures", 6)),
+        (lambda file: file["entries"][5]["command"]["action"].update(type="x"), ("signatures", 6)),
+        (lambda file: file["entries"][4].update(salt="f" * 32), ("signatures", 6)),
+        (lambda file: file["keys"].pop(), ("signatures", 4)),
+        (lambda file: file["keys"][0]["entry"].update(actor="bea"), ("signatures", 1)),
+        (lambda file: file["keys"][0].update(proof=None), ("proof", 1)),
+        (lambda file: file["keys"][0].update(proof=file["keys"][1]["proof"]), ("proof", 1)),
+    ]
+    forged = [honest_signed() for _ in edits]
+    for document, (edit, _) in zip(forged, edits, strict=True):
+        edit(document)
+    verdicts = check(*map(rehash, forged))
+    assert blamed(verdicts) == [due for _, due in edits]
+    assert "signatures" in names(verdicts[0]["checked"])

@@ -1,5 +1,6 @@
 import re
 from importlib.resources import files
+from pathlib import Path
 
 import pytest
 
@@ -28,3 +29,9 @@ def test_a_file_comes_from_the_package_and_is_sent_again_only_if_it_changed(stra
 @pytest.mark.parametrize("path", ["none.js", "core", "types.d.ts", "%2e%2e/app.py", "a/b/c.js"])
 def test_nothing_else_is_served(stranger, path):
     assert refused(stranger.get(f"/web/{path}"))[0] == 404
+
+
+def test_every_command_goes_through_the_function_that_signs():
+    unsigned = re.compile(r"""\bpost\(\s*["`]/v1/(matches|queue|championships["`])""")
+    scripts = Path(files("podium") / "web").rglob("*.js")
+    assert [path.name for path in scripts if unsigned.search(path.read_text())] == []

@@ -7,7 +7,7 @@ from podium.api.access import VIEWER, Needs
 from podium.api.parsing import PageQuery
 from podium.api.requests import ApiRequest, Params, Part
 from podium.api.routes.matches import MATCH, OptionalEntropy
-from podium.domain.replies.lobby import QueueEntry
+from podium.domain.replies.lobby import QueueEntry, RematchOffer
 from podium.domain.replies.matches import MatchView
 from podium.domain.shapes import Page
 from podium.services.lobby.matchmaking import Matchmaking
@@ -86,9 +86,10 @@ async def get_rematch(
     match_id: FromPath[str],
     rematches: Part[Rematches],
     reader: Part[MatchReader],
-) -> MatchView:
+) -> RematchOffer:
     """The rematch that is on offer or in play, if there is one."""
-    return await reader.show(await rematches.on_offer(match_id), request.viewer)
+    offered = await rematches.on_offer(match_id)
+    return RematchOffer(await reader.show(offered, request.viewer) if offered else None)
 
 
 router = Router(

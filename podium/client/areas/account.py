@@ -52,6 +52,9 @@ class Account:
     def revoke_token(self, token_id: str = "current") -> None:
         self._http.send("DELETE", path("me", "tokens", token_id))
 
+    def retire_key(self, public_key: str) -> None:
+        self._http.send("DELETE", path("me", "keys", public_key))
+
     def erase(self) -> None:
         """This erases the account for good."""
         self._http.send("DELETE", "/me")

@@ -45,6 +45,7 @@ class Championships:
             points=points,
             rated=rated,
             clock=clock_of(seconds_per_decision),
+            ready_seconds=self._session.ready_seconds(),
         )
 
     def get(self, championship: ChampionshipRef) -> ChampionshipView:
@@ -68,7 +69,9 @@ class Championships:
         )
 
     def join(self, championship: ChampionshipRef) -> ChampionshipView:
-        return self._http.post(f"{_route(championship)}/join", ChampionshipView)
+        return self._http.post(
+            f"{_route(championship)}/join", ChampionshipView, ready=self._session.ready()
+        )
 
     def decline(self, championship: ChampionshipRef) -> ChampionshipView:
         return self._http.post(f"{_route(championship)}/decline", ChampionshipView)

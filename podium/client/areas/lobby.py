@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 
-from podium.client.areas.matches import clock_of
+from podium.client.areas.matches import Matches, clock_of
 from podium.client.decoding import parsed, typed
 from podium.client.session import Session, path
 from podium.domain.records import JsonObject
@@ -14,6 +14,7 @@ _POLL_SECONDS = 1.0
 
 class Lobby:
     def __init__(self, session: Session) -> None:
+        self._session = session
         self._http = session.http
 
     def enter_queue(
@@ -35,12 +36,16 @@ class Lobby:
             rated=rated,
             clock=clock_of(seconds_per_decision),
             wait_seconds=wait_seconds,
+            ready_seconds=self._session.ready_seconds(),
         )
 
     def wait(self, entry: QueueEntry) -> QueueEntry:
         """The entry once it has stopped waiting. Its `match` is None unless one was found."""
         while (entry := self._http.get(path("queue", entry.id), QueueEntry)).status == "waiting":
             time.sleep(_POLL_SECONDS)
+        if entry.match and entry.ready_seconds:
+            # Reading the match answers its deal.
+            Matches(self._session).get(entry.match)
         return entry
 
     def leave_queue(self, entry: QueueEntry) -> QueueEntry:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from podium.client.session import Session, path
 from podium.domain.replies.accounts import Player
+from podium.domain.replies.keys import PlayerKey
 from podium.domain.replies.results import PodiumPlace, RatingChange
 from podium.domain.replies.statistics import Versus
 
@@ -22,6 +23,10 @@ class Players:
 
     def starting_with(self, prefix: str) -> Iterator[Player]:
         return self._http.pages("/players", Player, prefix=prefix)
+
+    def keys(self, player: str) -> Iterator[PlayerKey]:
+        """Every key that the player has registered to sign commands with, oldest first."""
+        return self._http.pages(path("players", player, "keys"), PlayerKey)
 
     def ratings(self, player: str, *, game: str | None = None) -> Iterator[RatingChange]:
         return self._http.pages(path("players", player, "ratings"), RatingChange, game=game)

@@ -19,7 +19,9 @@ class Streams:
     def mine(self, after: int | None = None) -> Iterator[tuple[str, MatchView]]:
         """Each `challenge`, `turn`, `started` and `closed`, beginning with what is open now."""
         for message in self._http.stream("/me/stream", after=after):
-            if message.event in _MATCH_NEWS:
+            if message.event == "deal":
+                self._session.dealt(typed(parsed(message.data), MatchNotice).match)
+            elif message.event in _MATCH_NEWS:
                 notice = typed(parsed(message.data), MatchNotice)
                 yield message.event, self._session.seen(notice.match)
 

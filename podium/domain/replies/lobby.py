@@ -6,6 +6,7 @@ from msgspec import UNSET, UnsetType
 
 from podium.domain.matches.commands import Clock, ReadySeconds
 from podium.domain.records import Record
+from podium.domain.replies.matches import MatchView
 from podium.domain.shapes import GameOptions, Instant
 
 QueueStatus = Literal["waiting", "matched", "left", "expired", "failed"]
@@ -33,6 +34,12 @@ class QueueEntry(Record, frozen=True):
     expires_at: Instant
     position: int
     ready_seconds: ReadySeconds | UnsetType = UNSET
+
+
+class RematchOffer(Record, frozen=True):
+    """`match` is null unless a rematch is on offer or in play."""
+
+    match: MatchView | None
 
 
 class BlockedPlayer(Record, frozen=True):

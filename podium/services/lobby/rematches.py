@@ -3,7 +3,7 @@
 from podium.domain.matches.match import Match
 from podium.domain.matches.seats import InviteSeat, MySeat, OpenSeat, Seat, is_automatic
 from podium.domain.records import Record
-from podium.domain.refusals import Forbidden, NotFound, NotNow, Refusal
+from podium.domain.refusals import Forbidden, NotNow, Refusal
 from podium.services.accounts.open_limits import OpenLimits
 from podium.services.lobby import join_codes
 from podium.services.matches.match_reader import MatchReader
@@ -76,11 +76,10 @@ class Rematches:
             self._database, attempt, idempotency_key=idempotency_key, reply_at=self._match_store.at
         )
 
-    async def on_offer(self, match_id: str) -> Snapshot:
-        offered = await self._offered(match_id)
-        if offered is None or not _stands(offered.match):
-            raise NotFound("No rematch of that match is on offer.")
-        return offered
+    async def on_offer(self, match_id: str) -> Snapshot | None:
+        played = await self._match_store.current(match_id)
+        offered = await self._offered(played.match.id)
+        return offered if offered and _stands(offered.match) else None
 
     async def _offered(self, match_id: str) -> Snapshot | None:
         query = "select rematch from rematches where match = $1"

@@ -1,5 +1,6 @@
 // What waits for this player: challenges, turns to take, and championships.
 
+import { answerDeal } from "./commands.js";
 import { me } from "./session.js";
 import { follow } from "./stream.js";
 
@@ -39,6 +40,7 @@ export function followInbox() {
   if (!token) return;
   follow("/v1/me/stream", { championships: true }, following.signal, (kind, data) => {
     const { match, championship } = data;
+    if (kind === "deal") answerDeal(match);
     if (championship) noteChampionship(championship);
     else if (kind === "challenge" || kind === "turn") inbox.set(match.id, { kind, match });
     else inbox.delete(match.id);

@@ -2,6 +2,7 @@
 
 import { registeredAppsPanel } from "../account/apps.js";
 import { entrance } from "../account/entrance.js";
+import { keysPanel } from "../account/keys.js";
 import { leavingPanel } from "../account/leaving.js";
 import { passwordPanel, profilePanel } from "../account/profile.js";
 import { tokenPanels } from "../account/tokens.js";
@@ -26,8 +27,9 @@ async function settings(session) {
   /** @type {Profile} */
   const profile = await get("/v1/me");
   if (profile.name !== session.name) setSession({ ...session, name: profile.name });
-  const [tokens, blocks, registeredApps, webhooks] = await Promise.all([
+  const [tokens, keys, blocks, registeredApps, webhooks] = await Promise.all([
     tokenPanels(),
+    keysPanel(session.id),
     blocksPanel(),
     registeredAppsPanel(),
     webhooksPanel(),
@@ -44,7 +46,7 @@ async function settings(session) {
         h("p", "You can still watch and read, and erase your account."),
       ),
     h("div.columns", profilePanel(profile), passwordPanel(profile), leavingPanel(profile)),
-    h("div.columns", tokens.devices, tokens.apps, blocks),
+    h("div.columns", tokens.devices, keys, tokens.apps, blocks),
     h("h2", "For programmers"),
     h("div.columns", tokens.scripts, registeredApps, webhooks),
   ];

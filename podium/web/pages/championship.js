@@ -1,7 +1,8 @@
 // One championship: its table and its matches.
 
-import { get, send } from "../core/api.js";
+import { get } from "../core/api.js";
 import { gameName } from "../core/catalogue.js";
+import { command } from "../core/commands.js";
 import { every, fill, h } from "../core/dom.js";
 import { ensurePlayer } from "../core/guest.js";
 import { invitesMe } from "../core/inbox.js";
@@ -20,12 +21,12 @@ const POLL_MS = 2000;
 function tools(championship) {
   const { id, status, entrants, you, creator, current_match, fixtures } = championship;
   /** @type {(style: string, label: string, verb: string, warning?: string) => HTMLElement} */
-  const command = (style, label, verb, warning) =>
+  const offer = (style, label, verb, warning) =>
     button(style, label, async () => {
       if (warning && !(await confirmed(`${label}?`, warning, label))) return;
       await ensurePlayer();
       if (verb === "join") await offerNewCards({ game: championship.game });
-      await send("POST", `/v1/championships/${id}/${verb}`);
+      await command(`/v1/championships/${id}/${verb}`);
       reload();
     });
   const player = me()?.id;
@@ -36,7 +37,7 @@ function tools(championship) {
       fixtures.some((fixture) => fixture.match === current_match && fixture.entrants.includes(you));
     return [
       entered &&
-        command(
+        offer(
           "quiet",
           "Withdraw",
           "withdraw",
@@ -59,12 +60,12 @@ function tools(championship) {
   const invited = invitesMe(championship);
   return [
     creator === player
-      ? command("quiet", "Call it off", "abort")
-      : entered && command("", "Leave", "withdraw"),
-    invited && command("", "Decline", "decline"),
+      ? offer("quiet", "Call it off", "abort")
+      : entered && offer("", "Leave", "withdraw"),
+    invited && offer("", "Decline", "decline"),
     !entered &&
       (invited || entrants.some(({ type }) => type === "open")) &&
-      command("primary", "Enter", "join"),
+      offer("primary", "Enter", "join"),
   ];
 }
 

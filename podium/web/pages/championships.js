@@ -1,7 +1,7 @@
 // The list of championships, and making one.
 
-import { post } from "../core/api.js";
 import { gameInfo } from "../core/catalogue.js";
+import { command } from "../core/commands.js";
 import { h, range } from "../core/dom.js";
 import { ensurePlayer } from "../core/guest.js";
 import { go } from "../core/navigation.js";
@@ -35,7 +35,7 @@ async function newChampionship(game) {
     await ensurePlayer();
     await offerNewCards(termsFrom(game, values));
     go(
-      `#/championship/${(await post("/v1/championships", { ...termsFrom(game, values), entrants, rounds })).id}`,
+      `#/championship/${(await command("/v1/championships", { ...termsFrom(game, values), entrants, rounds })).id}`,
     );
   }
   return h(

@@ -1,7 +1,8 @@
 // The front page: start a game, answer a challenge, watch others.
 
-import { entropy, getPage, post } from "../core/api.js";
+import { getPage } from "../core/api.js";
 import { games } from "../core/catalogue.js";
+import { command } from "../core/commands.js";
 import { every, fill, h } from "../core/dom.js";
 import { ensurePlayer } from "../core/guest.js";
 import { championships, inbox, inboxEvents, invitesMe } from "../core/inbox.js";
@@ -31,11 +32,10 @@ async function gameCard(game) {
     await ensurePlayer();
     await offerNewCards({ game: game.id });
     const seats = quickSeats(game).map((kind) => ({ type: kind.split(":")[0] }));
-    const match = await post("/v1/matches", {
+    const match = await command("/v1/matches", {
       game: game.id,
       options: quickOptions(game),
       seats,
-      entropy: entropy(),
     });
     go(`#/match/${match.id}`);
   }

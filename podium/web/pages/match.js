@@ -1,7 +1,8 @@
 // Playing or watching a match, live.
 
-import { entropy, get, getAll, post } from "../core/api.js";
+import { get, getAll } from "../core/api.js";
 import { gameName } from "../core/catalogue.js";
+import { command } from "../core/commands.js";
 import { every, fill, h, wantsMotion } from "../core/dom.js";
 import { follow } from "../core/stream.js";
 import { duration, terms } from "../core/words.js";
@@ -52,7 +53,7 @@ async function live(first, championship, signal) {
         "Resign",
       )
     )
-      await post(`${path}/resign`, { entropy: entropy() });
+      await command(`${path}/resign`);
   });
   /** @type {Update[]} */
   const backlog = [];

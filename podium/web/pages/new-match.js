@@ -1,7 +1,7 @@
 // A match on your own terms, against friends or bots.
 
-import { entropy, post } from "../core/api.js";
 import { gameInfo } from "../core/catalogue.js";
+import { command } from "../core/commands.js";
 import { h } from "../core/dom.js";
 import { ensurePlayer } from "../core/guest.js";
 import { go } from "../core/navigation.js";
@@ -29,16 +29,15 @@ export async function newMatchPage({ parts: [id], query }) {
     const seats = await seatsFrom(values);
     await ensurePlayer();
     if (Object.values(values).includes("me")) await offerNewCards(termsFrom(game, values));
-    const match = await post("/v1/matches", {
+    const match = await command("/v1/matches", {
       ...termsFrom(game, values),
       seats,
       private: !("listed" in values) && Object.values(values).includes("open"),
-      entropy: entropy(),
     });
     // The server has now committed to its seed, so it cannot pick one to suit entropy sent from here
     // on. This request fails harmlessly if the match has already started.
-    if (match.status === "waiting" && match.you !== null)
-      await post(`/v1/matches/${match.id}/stir`, { entropy: entropy() }).catch(() => {});
+    if (match.status === "waiting" && match.you !== null && !match.to_stir)
+      await command(`/v1/matches/${match.id}/stir`).catch(() => {});
     go(`#/match/${match.id}`);
   }
   const title = friendly ? "Challenge a friend" : "New match";

@@ -1,7 +1,8 @@
 // Waiting for rivals of about your rating.
 
-import { get, getPage, post, send } from "../core/api.js";
+import { get, getPage, send } from "../core/api.js";
 import { gameInfo } from "../core/catalogue.js";
+import { command } from "../core/commands.js";
 import { every, fill, h, range } from "../core/dom.js";
 import { ensurePlayer } from "../core/guest.js";
 import { go, reload } from "../core/navigation.js";
@@ -52,7 +53,7 @@ export async function queuePage({ parts: [id], signal }) {
   async function enter(values) {
     await ensurePlayer();
     await offerNewCards(termsFrom(game, values));
-    const made = await post("/v1/queue", {
+    const made = await command("/v1/queue", {
       ...termsFrom(game, values),
       seats: Number(values.seats),
     });

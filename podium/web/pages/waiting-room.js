@@ -1,7 +1,8 @@
 // A match that has not started: its seats, and the link that fills them.
 
-import { address, entropy, post } from "../core/api.js";
+import { address } from "../core/api.js";
 import { gameName } from "../core/catalogue.js";
+import { command } from "../core/commands.js";
 import { fill, h } from "../core/dom.js";
 import { ensurePlayer } from "../core/guest.js";
 import { reload } from "../core/navigation.js";
@@ -22,15 +23,13 @@ function room(match, code) {
       h("h2", "This match was called off"),
       h("a.button.primary", { href: "#/" }, "Back to the lobby"),
     ];
+  if (match.to_stir) return loading("Every seat is taken. Dealing…");
   /** @type {(style: string, label: string, verb: string) => HTMLElement} */
-  const command = (style, label, verb) =>
+  const offer = (style, label, verb) =>
     button(style, label, async () => {
       await ensurePlayer();
       if (verb === "join") await offerNewCards(match);
-      await post(`/v1/matches/${match.id}/${verb}`, {
-        entropy: entropy(),
-        ...(verb === "join" && { code }),
-      });
+      await command(`/v1/matches/${match.id}/${verb}`, verb === "join" ? { code } : {});
       reload();
     });
   const player = me()?.id;
@@ -59,11 +58,11 @@ function room(match, code) {
       ],
     h(
       "div.row",
-      joinable && command("primary", "Take the seat", "join"),
-      invited && command("", "Decline", "decline"),
+      joinable && offer("primary", "Take the seat", "join"),
+      invited && offer("", "Decline", "decline"),
       invited && blockButton(match.creator),
-      match.you !== null && !mine && command("", "Leave", "leave"),
-      mine && command("quiet", "Call it off", "abort"),
+      match.you !== null && !mine && offer("", "Leave", "leave"),
+      mine && offer("quiet", "Call it off", "abort"),
     ),
   ];
 }

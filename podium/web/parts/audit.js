@@ -1,6 +1,7 @@
 // The audit: what this browser could check for itself, beside what the server says.
 
 import { get } from "../core/api.js";
+import { lastReceipt } from "../core/commands.js";
 import { fill, h } from "../core/dom.js";
 import { recall, remember } from "../core/storage.js";
 import { sentence } from "../core/words.js";
@@ -43,6 +44,19 @@ async function checkHere(file, match) {
       "The file ends in the hash that this page was given.",
       "The file is not the match that this page was given.",
     );
+    const receipt = lastReceipt(match.id);
+    if (receipt) {
+      /** @type {{hash: string, command: {signature?: string}}[]} */
+      const entries = file.entries;
+      const { seq, hash, signature } = receipt;
+      const signed = !signature || entries.some((entry) => entry.command.signature === signature);
+      compare(
+        "receipt",
+        entries[seq - 1]?.hash === hash && signed,
+        "The file has this browser's last command, and all that came before it.",
+        "The file lacks this browser's last command, or something before it has changed.",
+      );
+    }
     const seen = commitments()[match.id];
     const kept = seen === file.entries[0].events[0].seed_commitment;
     if (seen)

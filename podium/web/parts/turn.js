@@ -1,6 +1,7 @@
 // What a match asks of its visitor now: a choice, patience, or a look at the podium.
 
-import { entropy, get, post } from "../core/api.js";
+import { get } from "../core/api.js";
+import { command } from "../core/commands.js";
 import { fill, focus, h } from "../core/dom.js";
 import { go } from "../core/navigation.js";
 import { listed, seatNames } from "../core/words.js";
@@ -13,8 +14,7 @@ import { podium } from "./seats.js";
 function ending(match, championship) {
   const rematch = async () => {
     await offerNewCards(match);
-    const terms = { entropy: entropy(), rotate: true };
-    go(`#/match/${(await post(`/v1/matches/${match.id}/rematch`, terms)).id}`);
+    go(`#/match/${(await command(`/v1/matches/${match.id}/rematch`, { rotate: true })).id}`);
   };
   const onward = championship
     ? h("a.button.primary", { href: `#/championship/${championship}` }, "Back to the championship")
@@ -54,20 +54,19 @@ export function turnPanel(table, championship) {
   let offered = null;
 
   /** @type {(match: Match) => Act} */
-  const actIn =
-    ({ id, decision }) =>
-    async (action) => {
-      if (element.ariaBusy === "true") return;
-      element.ariaBusy = "true";
-      fill(problem);
-      try {
-        await post(`/v1/matches/${id}/actions`, { action, decision, entropy: entropy() });
-      } catch (error) {
-        if (offered !== decision) return;
-        element.ariaBusy = null;
-        fill(problem, explain(error));
-      }
-    };
+  const actIn = (match) => async (action) => {
+    const { id, decision } = match;
+    if (element.ariaBusy === "true") return;
+    element.ariaBusy = "true";
+    fill(problem);
+    try {
+      await command(`/v1/matches/${id}/actions`, { action, decision }, match);
+    } catch (error) {
+      if (offered !== decision) return;
+      element.ariaBusy = null;
+      fill(problem, explain(error));
+    }
+  };
 
   /** Asks what each move means, and then offers them. @param {Match} match */
   async function offer(match) {

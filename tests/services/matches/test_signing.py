@@ -93,9 +93,9 @@ def test_a_fair_deal_from_the_queue_and_in_a_rematch(ada, bea):
     assert all(seat["signed"] == seat["commands"] > 0 for seat in report["signed"])
 
     route = f"/v1/matches/{match['id']}/rematch"
-    assert refused(bea.get(route)) == (404, "not_found")
+    assert ok(bea.get(route)) == {"match": None}
     again = ada.do("rematch", match, ready_seconds=60)
-    body = keys[bea].body(ok(bea.get(route)), "join", entropy="e")
+    body = keys[bea].body(ok(bea.get(route))["match"], "join", entropy="e")
     assert bea.do("rematch", match, ready_seconds=60, **body)["to_stir"] == [0, 1]
     assert [stir(*pair, again)["status"] for pair in keys.items()] == ["waiting", "playing"]
 
