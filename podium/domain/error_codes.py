@@ -92,6 +92,7 @@ NOT_NOW = ErrorCodes(
         "championship_started": "the entrants can no longer change",
         "championship_over": "the championship takes no more commands",
         "export_too_large": "export the championship's matches one by one",
+        "damaged_record": "the stored entries cannot be replayed; an audit says what is wrong",
         "unreadable": "this server cannot judge the export",
         "key_used": "the key has been retired, and cannot come back",
         "name_taken": "that name is reserved, or is or looks like another player's",

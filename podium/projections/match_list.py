@@ -46,6 +46,7 @@ class MatchFilter(Record, frozen=True):
     status: c.Status | None = None
     joinable: bool | None = None
     creator: str | None = None
+    id: str | None = None
 
 
 class Ending(Record, frozen=True):
@@ -69,6 +70,7 @@ async def find(
     columns = {
         "p.player": wanted.player,
         "m.creator": wanted.creator,
+        "m.id": wanted.id,
         f"{table}.game": wanted.game,
         f"{table}.status": wanted.status,
     }

@@ -30,7 +30,8 @@ const fromBase64 = (/** @type {string} */ text) =>
   Uint8Array.from(atob(text), (c) => c.charCodeAt(0));
 const isHash = (/** @type {unknown} */ text) =>
   typeof text === "string" && /^[0-9a-f]{64}$/.test(text);
-const same = (/** @type {unknown} */ a, /** @type {unknown} */ b) => canonical(a) === canonical(b);
+export const same = (/** @type {unknown} */ a, /** @type {unknown} */ b) =>
+  canonical(a) === canonical(b);
 
 /** @param {...ArrayLike<number>} parts */
 async function sha256(...parts) {
@@ -48,7 +49,7 @@ function canonical(value) {
 }
 
 /** @type {(stream: string, entries: any[]) => Promise<void>} */
-async function checkChain(stream, entries) {
+export async function checkChain(stream, entries) {
   let previous = { hash: "0".repeat(64), at: "" };
   for (const [index, { hash, ...entry }] of entries.entries()) {
     const at = { stream, seq: index + 1 };
@@ -172,17 +173,19 @@ async function checkDraws(file, redraw) {
   return draws;
 }
 
-/** @type {(proof: any, kind: string, last: Place, key: string) => Promise<void>} */
-async function checkProof(proof, kind, last, key) {
-  demand(proof.key === key, "proof", last, "Its proof is signed by another key.");
+/**
+ * Rejects unless `key` signed the checkpoint. `last` is what a failure is blamed on.
+ * @type {(checkpoint: string, key: string, last: {stream: string}) => Promise<{size: number, root: string}>}
+ */
+export async function openCheckpoint(checkpoint, key, last) {
   const [, name, id, encoded] = /^([^+\s]+)\+([0-9a-f]{8})\+(A\S{43})$/.exec(key) ?? [];
   const material = fromBase64(encoded ?? "");
   const dueId = toHex(await sha256(utf8(`${name}\n`), material)).slice(0, 8);
   demand(material[0] === 1 && id === dueId, "proof", last, "The key is not a verifier key.");
 
-  const end = proof.checkpoint.lastIndexOf("\n\n") + 1;
-  const text = proof.checkpoint.slice(0, end);
-  const signature = String(proof.checkpoint.slice(end))
+  const end = checkpoint.lastIndexOf("\n\n") + 1;
+  const text = checkpoint.slice(0, end);
+  const signature = String(checkpoint.slice(end))
     .split("\n")
     .filter((line) => line.startsWith(`\u2014 ${name} `))
     .map((line) => fromBase64(line.split(" ")[2]))
@@ -194,15 +197,46 @@ async function checkProof(proof, kind, last, key) {
     signature && (await crypto.subtle.verify("Ed25519", signer, signature.slice(4), utf8(text)));
   demand(signed, "proof", last, "The key did not sign its checkpoint.");
   const [origin, size, root] = text.split("\n");
-  const { index } = proof;
-  const inRange =
-    Number.isSafeInteger(proof.size) && Number.isInteger(index) && index >= 0 && index < proof.size;
   demand(
-    inRange && origin === name && size === `${proof.size}`,
+    origin === name && size === `${parseInt(size)}`,
     "proof",
     last,
     "Its checkpoint is of another log.",
   );
+  return { size: Number(size), root: toHex(fromBase64(root)) };
+}
+
+/**
+ * Whether `hashes` prove that the later log begins with the earlier (RFC 9162, 2.1.4.2).
+ * @type {(earlier: {size: number, root: string}, later: {size: number, root: string}, hashes: string[]) => Promise<boolean>}
+ */
+export async function isConsistent(earlier, later, hashes) {
+  if (earlier.size === later.size) return earlier.root === later.root;
+  if (earlier.size === 0 || earlier.size > later.size) return earlier.size === 0;
+  const half = (/** @type {number} */ n) => Math.floor(n / 2);
+  const path = hashes.map(fromHex);
+  let [i, edge] = [earlier.size - 1, later.size - 1];
+  while (i % 2) [i, edge] = [half(i), half(edge)];
+  let before = (i ? path.shift() : fromHex(earlier.root)) ?? new Uint8Array();
+  let after = before;
+  for (; edge > 0; i = half(i), edge = half(edge)) {
+    if (i % 2 === 0 && i === edge) continue;
+    const sibling = path.shift();
+    if (!sibling) return false;
+    if (i % 2) before = await sha256([1], sibling, before);
+    after = await (i % 2 ? sha256([1], sibling, after) : sha256([1], after, sibling));
+  }
+  return !path.length && toHex(before) === earlier.root && toHex(after) === later.root;
+}
+
+/** @type {(proof: any, kind: string, last: Place, key: string) => Promise<void>} */
+async function checkProof(proof, kind, last, key) {
+  demand(proof.key === key, "proof", last, "Its proof is signed by another key.");
+  const { size, root } = await openCheckpoint(proof.checkpoint, key, last);
+  const { index } = proof;
+  const inRange =
+    Number.isSafeInteger(proof.size) && Number.isInteger(index) && index >= 0 && index < proof.size;
+  demand(inRange && size === proof.size, "proof", last, "Its checkpoint is of another log.");
 
   let node = await sha256([0], utf8(`${kind} ${last.stream} ${last.seq} ${last.hash}`));
   let used = 0;
@@ -215,7 +249,7 @@ async function checkProof(proof, kind, last, key) {
     const sibling = fromHex(proof.hashes[used++] ?? "");
     node = await (i % 2 ? sha256([1], sibling, node) : sha256([1], node, sibling));
   }
-  const arrives = used === proof.hashes.length && toHex(node) === toHex(fromBase64(root));
+  const arrives = used === proof.hashes.length && toHex(node) === root;
   demand(
     arrives && proof.hashes.every(isHash),
     "proof",

@@ -145,6 +145,7 @@ TABLE = {
     "GET /v1/championships": public(),
     f"GET {CUP}": watched(about="cup"),
     f"GET {CUP}/export": public(about="cup"),
+    f"GET {CUP}/audit": public(about="cup"),
     f"POST {CUP}/join": needs("play", (403, "not_invited"), about="cup_invitation"),
     f"POST {CUP}/decline": needs("play", (403, "not_invited"), about="cup_invitation"),
     f"POST {CUP}/withdraw": needs("play", (403, "not_an_entrant"), about="cup"),

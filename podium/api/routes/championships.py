@@ -10,8 +10,9 @@ from podium.api.access import VIEWER, Needs
 from podium.api.filters import A_PLAYER, Filters, GameFilter, PlayerFilter
 from podium.api.old_auditors import auditor_too_old, has_its_headers
 from podium.api.parsing import PageQuery, Query
-from podium.api.replies import with_etag
+from podium.api.replies import encode_json, with_etag
 from podium.api.requests import ApiRequest, Params, Part
+from podium.domain.audit import Report
 from podium.domain.championships.export import ChampionshipExport
 from podium.domain.championships.views import ChampionshipSummary, ChampionshipView
 from podium.domain.matches.commands import Status
@@ -22,6 +23,7 @@ from podium.services.championships.championship_terms import NewChampionship
 from podium.services.championships.championship_writer import Plan
 from podium.services.championships.championships import Championships
 from podium.services.proofs.exports import Exports
+from podium.services.proofs.public_log import PublicLog
 from podium.services.storage.follower import Follower
 
 CHAMPIONSHIP = "/v1/championships/{championship_id:str}"
@@ -148,6 +150,22 @@ async def export_championship(
     return export
 
 
+@get(f"{CHAMPIONSHIP}/audit", also=[409])
+async def audit_championship(
+    championship_id: FromPath[str],
+    params: Params[ChampionshipExportQuery],
+    championships: Part[Championships],
+    exports: Part[Exports],
+    public_log: Part[PublicLog],
+) -> Report:
+    """What `podium verify` says of a championship. Here it is the server's own word."""
+
+    async def file() -> bytes:
+        return encode_json(await championships.export(exports, championship_id, params.matches))
+
+    return await public_log.audits.of(file)
+
+
 async def _submit(
     request: ApiRequest, championships: Championships, championship_id: str, plan: Plan
 ) -> ChampionshipView:
@@ -169,5 +187,6 @@ router = Router(
         withdraw_from_championship,
         abort_championship,
         export_championship,
+        audit_championship,
     ],
 )

@@ -14,6 +14,14 @@ from podium.services.proofs.public_log import PublicLog
 TEXT = "text/plain"
 
 LeafCount = Annotated[int, Meta(ge=0, le=2**53 - 1)]
+Stream = Annotated[
+    str,
+    Meta(
+        pattern=r"^[A-Za-z0-9_:-]+$(?!\n)",
+        max_length=128,
+        description="Only the newest `limit` leaves of this stream, such as `match:ID`.",
+    ),
+]
 
 
 class LogQuery(Query, frozen=True, kw_only=True):
@@ -29,6 +37,7 @@ class LogQuery(Query, frozen=True, kw_only=True):
 class LogLeavesQuery(LogQuery, frozen=True):
     start: LeafCount = 0
     limit: Annotated[int, Meta(ge=1, le=1000)] = 1000
+    stream: Stream | None = None
 
 
 class InclusionQuery(LogQuery, frozen=True):
@@ -80,9 +89,10 @@ async def list_log_leaves(
     params: Params[LogLeavesQuery], public_log: Part[PublicLog], records_log: Part[PublicLog]
 ) -> LogLeaves:
     """Signed leaves, from the index `start` on."""
-    return LogLeaves(
-        await params.choose(public_log, records_log).leaves(params.start, params.limit)
-    )
+    log = params.choose(public_log, records_log)
+    if params.stream:
+        return LogLeaves(await log.newest_of(params.stream, params.start, params.limit))
+    return LogLeaves(await log.leaves(params.start, params.limit))
 
 
 @get("/v1/log/inclusion")

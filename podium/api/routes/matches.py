@@ -15,6 +15,7 @@ from podium.api.parsing import PageQuery
 from podium.api.requests import ApiRequest, Params, Part
 from podium.domain.matches.commands import Command, ReadySeconds, Status
 from podium.domain.matches.match import Match
+from podium.domain.matches.seats import Id
 from podium.domain.records import Record
 from podium.domain.replies.matches import MatchSummary, MatchView
 from podium.domain.shapes import Entropy, Page, PostedAction, Signature
@@ -80,6 +81,7 @@ class MatchListQuery(PageQuery, frozen=True):
     ) = None
     status: Status | None = None
     joinable: Annotated[bool, Meta(description="Waiting, with a seat for anyone.")] | None = None
+    id: Annotated[Id, Meta(description="Only this match's row.")] | None = None
 
 
 @dataclass(frozen=True)
@@ -149,6 +151,7 @@ async def list_matches(
         player=await filters.player(params.player, request.user),
         status=params.status,
         joinable=params.joinable,
+        id=params.id,
         creator=await filters.player(params.creator, request.user),
     )
     return await reader.list(wanted, params.cursor, params.limit)

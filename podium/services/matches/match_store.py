@@ -13,6 +13,7 @@ from podium.domain.refusals import NotFound
 from podium.domain.registry import Registry
 from podium.services.refusals import UnknownRules
 from podium.services.storage.content_store import ContentStore
+from podium.services.storage.damage import damaged
 from podium.services.storage.ledger import LAST_SEQ, Ledger, Stored
 
 # A match is kept as it stood after every so many entries, so that its past is a short replay.
@@ -128,21 +129,32 @@ class MatchStore:
         return None
 
     async def _unopened(self, first: Stored) -> Match:
-        opening = _decode_opening(first.sealed.body)
+        try:
+            opening = _decode_opening(first.sealed.body)
+            created = msgspec.json.decode(opening.events[0], type=MatchCreated)
+            if first.seed is None:
+                raise ValueError("The first entry has no seed.")
+        except (msgspec.MsgspecError, IndexError, ValueError) as error:
+            raise damaged(first.sealed.stream, 1, error) from error
         game, rules = opening.command.game, opening.command.rules
         edition = self._registry.find(game, rules)
         if edition is None:
             raise UnknownRules(game, rules)
-        created = msgspec.json.decode(opening.events[0], type=MatchCreated)
         content = await self._content.prepared(edition, created.content)
-        assert first.seed is not None
         return unopened(stream_id(opening.stream), edition, created, content, first.seed)
 
 
 def _entry_in(match: Match, stored: Stored) -> MatchEntry:
-    return entry_decoder(match.edition).decode(stored.sealed.body)
+    try:
+        return entry_decoder(match.edition).decode(stored.sealed.body)
+    except msgspec.MsgspecError as error:
+        raise damaged(stored.sealed.stream, stored.sealed.seq, error) from error
 
 
 def _after(match: Match, stored: Stored) -> Snapshot:
     entry = _entry_in(match, stored)
-    return Snapshot(apply(match, entry, stored.sealed.hash), entry, stored.position)
+    try:
+        return Snapshot(apply(match, entry, stored.sealed.hash), entry, stored.position)
+    except Exception as error:
+        # A game trusts its own events, so a changed one can make it fail in any way.
+        raise damaged(stored.sealed.stream, stored.sealed.seq, error) from error

@@ -9,6 +9,7 @@ from podium.domain.matches.seats import HistoricalSeat
 from podium.projections.match_list import Listing
 from podium.services.matches.match_store import MatchStore
 from podium.services.refusals import UnknownRules
+from podium.services.storage.damage import DamagedRecord
 
 _CAPACITY = 2000
 
@@ -22,14 +23,14 @@ class Personas:
         self._known.clear()
 
     async def of(self, listing: Listing) -> Mapping[int, Persona | None]:
-        """By seat. Empty before the start, and on a node that lacks the match's rules."""
+        """By seat. Empty before the start, and if this node cannot replay the match."""
         seats = [n for n, s in enumerate(listing.created.seats) if isinstance(s, HistoricalSeat)]
         if not seats or listing.start_seq is None:
             return {}
         if (known := self._known.get(listing.id)) is None:
             try:
                 match = (await self._store.at(listing.id, listing.start_seq)).match
-            except UnknownRules:
+            except (UnknownRules, DamagedRecord):
                 return {}
             known = {seat: match.edition.persona(match.state, seat) for seat in seats}
             self._known[listing.id] = known

@@ -32,6 +32,7 @@ from podium.services.proofs.public_log import PublicLog
 from podium.services.proofs.revocations import revocations_before
 from podium.services.runtime.database import Database
 from podium.services.storage.content_store import read_documents, read_pieces
+from podium.services.storage.damage import damaged
 from podium.services.storage.follower import Follower
 from podium.services.storage.ledger import LAST_SEQ, PIECE_ENTRIES, Ledger
 
@@ -57,7 +58,10 @@ class Exports:
 
     async def outline(self, match_id: str, wait: bool = True) -> Outline:
         """With `wait`, it waits briefly for its proof."""
-        return Outline.of(await self._with_gaps(match_id, wait))
+        try:
+            return Outline.of(await self._with_gaps(match_id, wait))
+        except (msgspec.MsgspecError, ValueError) as error:
+            raise damaged(match_stream(match_id), None, error) from error
 
     async def pieces(self, outline: Outline) -> AsyncGenerator[bytes]:
         """Together they are the export's JSON."""

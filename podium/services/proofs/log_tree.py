@@ -137,6 +137,20 @@ class LogTree:
         )
         return [Leaf(*row).text for row in rows]
 
+    async def newest_of(
+        self, connection: Connection, stream: str, start: int, end: int, limit: int
+    ) -> list[str]:
+        rows = await connection.fetch(
+            f"select kind, stream, seq, encode(hash, 'hex') from {self._leaves}"
+            " where stream = $1 and index >= $2 and index < $3 order by seq desc, index desc"
+            " limit $4",
+            stream,
+            start,
+            end,
+            limit,
+        )
+        return [Leaf(*row).text for row in reversed(rows)]
+
     async def index_of(self, connection: Connection, leaf: Leaf) -> int | None:
         """A leaf is found by its place, not its hash, so that a changed entry fails its proof."""
         index: int | None = await connection.fetchval(

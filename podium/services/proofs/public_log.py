@@ -72,6 +72,11 @@ class PublicLog:
         async with self._database.connection() as connection:
             return await self._tree.leaves(connection, start, min(start + limit, size))
 
+    async def newest_of(self, stream: str, start: int, limit: int) -> list[str]:
+        size = _serving(await self._state()).signed_size
+        async with self._database.connection() as connection:
+            return await self._tree.newest_of(connection, stream, start, size, limit)
+
     async def inclusion(self, index: int, size: int) -> tuple[str, ...]:
         return await self._prove(inclusion_plan(index, size), size)
 

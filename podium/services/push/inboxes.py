@@ -21,6 +21,7 @@ from podium.services.refusals import UnknownRules
 from podium.services.runtime.background import repeat
 from podium.services.runtime.bus import Bus
 from podium.services.runtime.database import Database
+from podium.services.storage.damage import DamagedRecord
 from podium.services.storage.follower import Follower
 from podium.services.storage.ledger import Ledger
 from podium.services.storage.tail import Tail
@@ -125,6 +126,8 @@ class Inboxes:
                 snapshot = await self._store.current(match_id)
             except UnknownRules:
                 inbox.skipped_at = inbox.resume_id
+                continue
+            except DamagedRecord:
                 continue
             now = standing_in(snapshot.match, inbox.player)
             for tiding in tidings(await self._last_told(inbox, snapshot), now, opening):

@@ -150,6 +150,7 @@ function page(championship) {
       `${gameName(game)} ${spaced(format)}`,
       `${state} · ${count(rounds.length, "round")}`,
       tools(championship),
+      status !== "waiting" && h("a.button", { href: `#/audit/championship/${id}` }, "Audit"),
     ),
     champions.length > 0 &&
       h(

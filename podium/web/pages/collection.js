@@ -1,11 +1,12 @@
 // A player's cards, and where each came from.
 
+import { auditCollection } from "../audit/collection.js";
 import { address, get, getAll } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { reload } from "../core/navigation.js";
 import { me } from "../core/session.js";
 import { day } from "../core/words.js";
-import { audit } from "../parts/audit.js";
+import { auditReport } from "../parts/audit.js";
 import { AGES, cardFace, cardSet } from "../parts/card.js";
 import { button, empty, heading } from "../parts/feedback.js";
 import { askToPublish, pendingCards, whenPublic } from "../parts/new-cards.js";
@@ -74,8 +75,10 @@ export async function collectionPage({ parts: [id = me()?.id], query }) {
       title,
       `${held.length} of ${cards.length} cards. A match deals from all that you hold${items.some((item) => item.revoked) ? ", except the revoked ones" : ""}.`,
       h("a.button", { href: mapLink() }, "Map"),
-      visits.size > 0 &&
-        button("primary", "Audit", () => fill(report, audit(`/v1/players/${id}/collection`))),
+      id &&
+        button("primary", "Audit", async () =>
+          fill(report, auditReport(await auditCollection(id, set, items))),
+        ),
     ),
     report,
     pending.length > 0 && [

@@ -1,178 +1,134 @@
-// The audit: what this browser could check for itself, beside what the server says.
+// An audit's report: the verdict, what was proved, and this browser's checks beside the server's.
 
-import { get } from "../core/api.js";
-import { lastReceipt } from "../core/commands.js";
+import { anyFails, askServer, couldNot } from "../audit/lines.js";
+import { note, seen } from "../audit/memory.js";
 import { fill, h } from "../core/dom.js";
-import { recall, remember } from "../core/storage.js";
 import { sentence } from "../core/words.js";
-import { verifyExport } from "../verify.js";
-import { explain, loading, panel } from "./feedback.js";
+import { button, loading, panel } from "./feedback.js";
 
-const COMMITMENTS_KEPT = 200;
-
-/** @type {() => Record<string, string>} */
-const commitments = () => recall("commitments") ?? {};
+/** @typedef {import("../audit/lines.js").Line} Line */
+/** @typedef {import("../audit/lines.js").Findings} Findings */
 
 /**
  * Notes the seed's commitment while a match runs, so that the server cannot swap it afterwards.
  * @param {Match} match
  */
 export function witness({ id, seed_commitment }) {
-  const earlier = Object.entries(commitments()).slice(-COMMITMENTS_KEPT);
-  remember("commitments", { [id]: seed_commitment, ...Object.fromEntries(earlier) });
+  if (!seen("commitments", id)) note("commitments", id, seed_commitment);
 }
-
-/** @typedef {{state: "pass" | "fail" | "open" | "limit", name: string, detail: string}} Line */
-
-/** @type {(file: any, match?: Match) => Promise<Line[]>} */
-async function checkHere(file, match) {
-  const { checked, notChecked, failure } = await verifyExport(file);
-  /** @type {Line[]} */
-  const lines = checked.map((finding) => ({ ...finding, state: "pass" }));
-  if (failure) {
-    const where = failure.seq == null ? "" : `Entry ${failure.seq}: `;
-    return [...lines, { state: "fail", name: failure.check, detail: where + failure.reason }];
-  }
-  /** @type {(name: string, holds: boolean, yes: string, no: string) => void} */
-  const compare = (name, holds, yes, no) =>
-    void lines.push({ name, state: holds ? "pass" : "fail", detail: holds ? yes : no });
-  if (match) {
-    const same = file.match.id === match.id && file.match.hash === match.hash;
-    compare(
-      "this page",
-      same,
-      "The file ends in the hash that this page was given.",
-      "The file is not the match that this page was given.",
-    );
-    const receipt = lastReceipt(match.id);
-    if (receipt) {
-      /** @type {{hash: string, command: {signature?: string}}[]} */
-      const entries = file.entries;
-      const { seq, hash, signature } = receipt;
-      const signed = !signature || entries.some((entry) => entry.command.signature === signature);
-      compare(
-        "receipt",
-        entries[seq - 1]?.hash === hash && signed,
-        "The file has this browser's last command, and all that came before it.",
-        "The file lacks this browser's last command, or something before it has changed.",
-      );
-    }
-    const seen = commitments()[match.id];
-    const kept = seen === file.entries[0].events[0].seed_commitment;
-    if (seen)
-      compare(
-        "commitment",
-        kept,
-        "The seed's commitment is the one that this browser saw during play.",
-        "This browser saw another commitment during play.",
-      );
-  }
-  return [
-    ...lines,
-    ...notChecked.map(({ name, detail }) => /** @type {Line} */ ({ state: "open", name, detail })),
-  ];
-}
-
-/** @type {(path: string) => Promise<Line[]>} */
-async function askServer(path) {
-  /** @type {{checks: {name: string, ok: boolean, detail: string}[], not_proved?: {code: string, detail: string}[]}} */
-  const report = await get(`${path}/audit`);
-  return [
-    ...report.checks.map(
-      ({ name, ok, detail }) => /** @type {Line} */ ({ state: ok ? "pass" : "fail", name, detail }),
-    ),
-    ...(report.not_proved ?? []).map(
-      ({ code, detail }) => /** @type {Line} */ ({ state: "limit", name: code, detail }),
-    ),
-  ];
-}
-
-/** @type {(error: unknown) => Line[]} */
-const unavailable = (error) => [{ state: "open", name: "could not run", detail: explain(error) }];
 
 const MARKS = {
   pass: ["✓", "Passed"],
   fail: ["✕", "Failed"],
   open: ["–", "Not checked"],
+  stuck: ["?", "Could not be checked"],
   limit: ["!", "Not proved"],
 };
+const ORDER = ["fail", "stuck", "pass", "open", "limit"];
 
 /** @param {Line[]} lines */
-const findings = (lines) =>
+const list = (lines) =>
   h(
     "ul.findings",
-    lines.map(({ state, name, detail }) =>
-      h(
-        `li.${state}`,
-        h("span.mark", { role: "img", "aria-label": MARKS[state][1] }, MARKS[state][0]),
-        h("span", h("strong", sentence(name), state === "open" && " (not checked)"), detail),
+    lines
+      .toSorted((a, b) => ORDER.indexOf(a.state) - ORDER.indexOf(b.state))
+      .map(({ state, name, detail, remedy }) =>
+        h(
+          `li.${state}`,
+          h("span.mark", { role: "img", "aria-label": MARKS[state][1] }, MARKS[state][0]),
+          h(
+            "span",
+            h(
+              "strong",
+              sentence(name),
+              (state === "open" || state === "stuck") && " (not checked)",
+            ),
+            detail,
+            remedy && h("span.row", remedy),
+          ),
+        ),
       ),
-    ),
   );
 
-/** @type {(here: Line[], there: Line[]) => [Line["state"], string, string]} */
-function verdict(here, there) {
-  const has = (/** @type {Line[]} */ lines, /** @type {string} */ state) =>
-    lines.some((line) => line.state === state);
-  if (has([...here, ...there], "fail"))
+/** @type {(lines: Line[]) => [Line["state"], string, string]} */
+function verdict(lines) {
+  const [failed, stuck] = ["fail", "stuck"].map((state) =>
+    lines.find((line) => line.state === state),
+  );
+  if (failed)
+    return ["fail", "This record does not hold", `${sentence(failed.name)}. ${failed.detail}`];
+  if (stuck)
     return [
-      "fail",
-      "This record does not hold",
-      "A check failed. Keep the file: it is the evidence.",
+      "stuck",
+      "The audit is incomplete",
+      `No check failed, but one could not run. ${stuck.detail}`,
     ];
-  if (has(here, "pass") && has(there, "pass"))
-    return [
-      "pass",
-      "This record holds",
-      "Every check that was made has passed, here and on the server.",
-    ];
-  return ["open", "The audit is incomplete", "Some checks could not run. The lists below say why."];
+  return [
+    "pass",
+    "This record holds",
+    "Every check that was made has passed, here and on the server.",
+  ];
 }
 
-/**
- * Starts an audit, and gives the element that will hold its report.
- * @param {string} path A match or a collection in the API.
- * @param {Match} [match]
- */
-export function audit(path, match) {
-  const element = h("div.audit", { "aria-live": "polite" }, loading("Recomputing every hash…"));
-  const checking = get(`${path}/export`).then((file) => checkHere(file, match));
-  Promise.all([checking.catch(unavailable), askServer(path).catch(unavailable)]).then(
-    ([here, there]) => {
-      const [state, title, text] = verdict(here, there);
-      fill(
-        element,
-        h(
+/** Saves the very file that was checked, which the server might not send again. @param {unknown} file */
+function save(file) {
+  const href = URL.createObjectURL(new Blob([JSON.stringify(file)], { type: "application/json" }));
+  h("a", { href, download: "export.json" }).click();
+}
+
+/** @type {(findings: Findings, there: Line[] | null) => Child} */
+function report({ lines: here, file, proved }, there) {
+  const all = [...here, ...(there ?? [])];
+  const [state, title, text] = verdict(all);
+  return [
+    there || state === "fail"
+      ? h(
           `div.verdict.${state}`,
           h("span.mark", { "aria-hidden": true }, MARKS[state][0]),
           h("div", h("h2", title), h("p", text)),
+        )
+      : loading("Waiting for the server's own checks…"),
+    there &&
+      proved &&
+      !anyFails(all) &&
+      h(
+        "section.panel.proved",
+        h("h2", state === "pass" ? "What was proved" : "What the file says"),
+        proved,
+      ),
+    h(
+      "div.columns",
+      panel("Checked in your browser", h("p.hint", "Worked out on this device."), list(here)),
+      !!there?.length &&
+        panel(
+          "Checked by the server",
+          h("p.hint", "The server's own word, which includes the rules."),
+          list(there.filter(({ state }) => state !== "limit")),
         ),
-        h(
-          "div.columns",
-          panel(
-            "Checked in your browser",
-            h("p.hint", "Worked out on this device, from the exported file."),
-            findings(here),
+      file &&
+        panel(
+          state === "fail" ? "Keep the evidence" : "What this does not prove",
+          h(
+            "p.hint",
+            "This page also came from the server. To check without it, save the file and run ",
+            h("code", "podium verify export.json"),
+            ".",
           ),
-          panel(
-            "Checked by the server",
-            h("p.hint", "The server's own word, which includes the rules."),
-            findings(there.filter(({ state }) => state !== "limit")),
+          h(
+            "div.row",
+            button("", "Save the file", () => save(file)),
           ),
-          panel(
-            "What this does not prove",
-            h(
-              "p.hint",
-              "This page also came from the server. To check without it, save the file and run ",
-              h("code", "podium verify export.json"),
-              ".",
-            ),
-            h("a.button", { href: `${path}/export`, download: "export.json" }, "Download the file"),
-            findings(there.filter(({ state }) => state === "limit")),
-          ),
+          state !== "fail" && list(all.filter(({ state }) => state === "limit")),
         ),
-      );
-    },
-  );
+    ),
+  ];
+}
+
+/** Shows this browser's findings, and adds the server's when they come. @param {Findings} findings */
+export function auditReport(findings) {
+  const element = h("div.audit", { "aria-live": "polite" }, report(findings, null));
+  (findings.path ? askServer(findings.path) : Promise.resolve([]))
+    .catch((error) => [couldNot("the server's audit", error)])
+    .then((there) => fill(element, report(findings, there)));
   return element;
 }
