@@ -13,6 +13,7 @@ from tests.support.servers import reachable_folder
 PARTS = (
     "throughput",
     "costs",
+    "signing",
     "primary",
     "depth",
     "replay",

@@ -8,11 +8,13 @@ import uuid
 import msgspec
 
 from benchmarks.suite.wire import Wire
+from tests.support.signing import Key
 
 
 class View(msgspec.Struct):
     id: str
     seq: int
+    hash: str
     status: str
     to_act: list[int]
     decision: str | None
@@ -28,12 +30,16 @@ decode_update = msgspec.json.Decoder(Update).decode
 
 
 class Racer:
-    async def register(self, port):
+    async def register(self, port, signing=False):
         door = await Wire.open(port)
         reply = await door.ask("/v1/players", {"name": uuid.uuid4().hex})
         door.close()
-        self._port, self._token = port, msgspec.json.decode(reply)["token"]
+        player = msgspec.json.decode(reply)
+        self._port, self._token = port, player["token"]
         self.wire = await Wire.open(port, self._token)
+        self.key = Key() if signing else None
+        if self.key:
+            await self.wire.ask("/v1/me/keys", self.key.registration(player["id"]))
         self._stream = None
         return self
 
@@ -64,8 +70,8 @@ class Race:
         self._luck = random.Random(seed)
 
     @classmethod
-    async def between_newcomers(cls, port, seed=0):
-        return cls([await Racer().register(port) for _ in range(2)], seed)
+    async def between_newcomers(cls, port, seed=0, signing=False):
+        return cls([await Racer().register(port, signing) for _ in range(2)], seed)
 
     async def start(self, laps=1):
         host, guest = self._racers
@@ -87,7 +93,13 @@ class Race:
         if not view.decision:
             view = await racer.view_at(view.seq)
         action = self._luck.choice(view.legal_actions)
-        body = {"action": action, "decision": view.decision, "entropy": str(self._luck.random())}
+        body = {"action": action, "entropy": str(self._luck.random())}
+        if racer.key:
+            seen = {"id": view.id, "seq": view.seq, "hash": view.hash}
+            body = racer.key.body(
+                seen, "act", True, **body | {"action": msgspec.json.decode(action)}
+            )
+        body["decision"] = view.decision
         started = time.perf_counter()
         reply = await racer.wire.ask(f"/v1/matches/{view.id}/actions", body)
         seconds = time.perf_counter() - started

@@ -82,8 +82,8 @@ async def drive(steps, rate):
     return latencies
 
 
-async def podium_load(port, rate):
-    races = [await Race.between_newcomers(port, seed) for seed in range(MATCHES)]
+async def podium_load(port, rate, signing=False):
+    races = [await Race.between_newcomers(port, seed, signing) for seed in range(MATCHES)]
     for race in races:
         await race.start()
     latencies = await drive([race.act_or_start_again for race in races], rate)

@@ -69,7 +69,7 @@ async def test_lost_replies_and_cut_streams_neither_repeat_nor_skip_anything(nod
                 ada.matches.act(update.match, pig.casual_bot(ada.turn(update.match)))
                 moves += 1
         assert seen == list(range(1, update.seq + 1))
-        assert moves == sum(entry.actor == ada.id for entry in ada.matches.events(match, after=1))
+        assert moves == sum(entry.actor == ada.id for entry in ada.matches.events(match, after=2))
         assert [each.id for each in ada.matches.list(creator=ada.id)] == [match.id]
         assert ada.matches.verify(match).ok
 
@@ -100,7 +100,7 @@ def test_a_move_that_is_changed_on_its_way_is_caught(player, monkeypatch):
         return send(self, method, path, params=params, body=body)
 
     monkeypatch.setattr(connection.Connection, "send", meddle)
-    ada = player()
+    ada = player(sign=False)
 
     def play():
         # A match can pass with no chance to bank, if every first roll is a 1.
@@ -135,7 +135,7 @@ def test_only_passing_trouble_is_waited_out_and_only_for_so_long(scripted):
         (503, problem("overloaded", retry_after_s=3600)),
         (200, b"<html>"),
     ]
-    with Client(scripted.url) as client:
+    with Client(scripted.url, sign=False) as client:
         for code in ("too_many_matches", "overloaded"):
             with pytest.raises(Refused, match=code):
                 client.matches.create("pig", SEATS)

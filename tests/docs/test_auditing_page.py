@@ -7,3 +7,8 @@ def test_the_commands_of_the_auditing_page_work(common_service, node, ada, bea):
     printed = run_page("docs/auditing.md", common_service, node)
     assert "Verified: every check holds." in printed
     assert '{"name":"receipts","ok":true}' in printed
+
+
+def test_the_commands_of_the_signing_page_work(common_service, node):
+    printed = run_page("docs/signing.md", common_service, node)
+    assert '{"fair_deal":true,"signed":[{"seat":0,"commands":2,"signed":2}]}' in printed

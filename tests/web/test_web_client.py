@@ -253,7 +253,7 @@ def test_checking_in_adds_cards_that_show_where_they_came_from(visit, ada):
         visitor.open("new/florence").press("Start the match")
         visitor.press(answer)
         visitor.sees(".hand .card")
-        start = ada.events(ada.do("resign", visitor.match()))[1]["events"][0]
+        start = ada.events(visitor.match())[2]["events"][0]
         collected = start["facts"]["pools"][0]["collected"]
         assert bool(collected) == published
     visitor.open("collection")

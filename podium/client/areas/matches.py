@@ -93,7 +93,7 @@ class Matches:
     def get(self, match: MatchRef, *, at: int | None = None, seat: int | None = None) -> MatchView:
         """The match now, or after entry `at`. Once it is over, `seat` borrows that seat's view."""
         view = self._session.seen(self._http.get(_route(match), MatchView, at=at, seat=seat))
-        return self._session.dealt(view) if at is None else view
+        return self._session.dealt(view) if at is None and seat is None else view
 
     def list(
         self,
@@ -148,7 +148,8 @@ class Matches:
             if message.event == "update":
                 update = typed(parsed(message.data), Update)
                 view = self._session.seen(update.match)
-                self._session.dealt(view)
+                if seat is None:
+                    self._session.dealt(view)
                 yield replace(update, match=view, events=self._session.events(view, update.events))
                 if is_over(view):
                     return

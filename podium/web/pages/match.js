@@ -2,7 +2,7 @@
 
 import { get, getAll } from "../core/api.js";
 import { gameName } from "../core/catalogue.js";
-import { command } from "../core/commands.js";
+import { answerDeal, command } from "../core/commands.js";
 import { every, fill, h, wantsMotion } from "../core/dom.js";
 import { follow } from "../core/stream.js";
 import { duration, terms } from "../core/words.js";
@@ -22,7 +22,7 @@ const URGENT_SECONDS = 10;
 /** @type {View} */
 export async function matchPage({ parts: [id], query, signal }) {
   /** @type {Match} */
-  const match = await get(`/v1/matches/${id}`);
+  const match = await get(`/v1/matches/${id}`).then(answerDeal);
   if (!match.finished_at) witness(match);
   const championship = query.get("championship")?.match(/^[\w-]+$/)?.[0] ?? null;
   return {

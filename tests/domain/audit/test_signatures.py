@@ -12,6 +12,7 @@ from podium.domain.matches import commands as c
 from podium.domain.refusals import Refusal
 from podium.domain.signing.ed25519 import has_small_order
 from podium.system.installed import installed_games
+from podium.system.resuming import table_from_export
 from tests.support.exports import rehash
 from tests.support.log import SIGNER
 from tests.support.signed_table import KEYS, NOW, SignedTable, enclosed, honest_signed
@@ -229,3 +230,10 @@ def test_the_keys_of_small_order_are_known():
     for y in [*ys, prime, prime + 1]:
         assert all(has_small_order((y + x).to_bytes(32, "little").hex()) for x in (0, 2**255))
     assert not has_small_order(KEYS["ada"].hex)
+
+
+def test_a_table_plays_on_from_a_signed_export():
+    table = table_from_export(honest_signed(), at=8)
+    assert table.match.state == SignedTable().deal().play(3).match.state
+    table.play_out()
+    assert verify_export(table.export(), installed_games()).ok
