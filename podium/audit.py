@@ -9,7 +9,8 @@ from podium.client.bulk import Lines
 from podium.client.exports import MAX_EXPORT_BYTES
 from podium.client.files import read_json
 from podium.domain.audit import Report, Unreadable, verify_export
-from podium.domain.log.notes import BadNote, VerifierKey
+from podium.domain.log.cosignatures import Quorum, WitnessKey
+from podium.domain.log.notes import VerifierKey
 from podium.domain.matches.game import Edition
 from podium.domain.refusals import Refusal
 from podium.system.installed import games_with
@@ -40,15 +41,23 @@ def verify(
     receipts: Iterable[tuple[int, str]] = (),
     games: Iterable[Edition] = (),
     player_keys: Mapping[str, Collection[str]] | None = None,
+    witnesses: Collection[str] = (),
+    quorum: int | None = None,
 ) -> Report:
     """Audit an export, given as parsed JSON or as a `Table` made it. Raises `Unreadable`.
 
     With `key`, the text of `GET /v1/log/key`, the export needs a proof that this key signed. Each
     receipt is the `seq` and `hash` of a reply. `games` are known beside the installed ones.
     `player_keys` has, by player id, the only signing keys to accept for them, in hex.
+    `quorum` of the `witnesses`, or else all, must have cosigned.
     """
     try:
         pinned = None if key is None else VerifierKey.parse(key)
-    except BadNote as refusal:
+        demanded = None
+        if witnesses or quorum is not None:
+            demanded = Quorum.of(map(WitnessKey.parse, witnesses), quorum)
+    except Refusal as refusal:
         raise ValueError(refusal.detail) from refusal
-    return verify_export(export, games_with(games), pinned, list(receipts), player_keys=player_keys)
+    return verify_export(
+        export, games_with(games), pinned, list(receipts), player_keys=player_keys, quorum=demanded
+    )

@@ -24,6 +24,7 @@ SUBCOMMANDS = {
     "track": "Make tracks for Championship Formula Racing.",
     "verify": "Check an exported match, collection or championship, taking no server's word for"
     " it.",
+    "witness": "Cosign the checkpoints of others' logs, and never two that conflict.",
 }
 
 

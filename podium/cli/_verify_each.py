@@ -11,13 +11,18 @@ from podium.client.exports import read_exports
 from podium.domain.audit import Unreadable, verify_export
 from podium.domain.audit.findings import counted
 from podium.domain.audit.keys import PinnedKeys
+from podium.domain.log.cosignatures import Quorum
 from podium.domain.log.notes import VerifierKey
 from podium.domain.refusals import Refusal
 from podium.system.installed import installed_games
 
 
 def verify_each(
-    source: str, key: VerifierKey | None, as_json: bool, player_keys: PinnedKeys
+    source: str,
+    key: VerifierKey | None,
+    as_json: bool,
+    player_keys: PinnedKeys,
+    quorum: Quorum | None,
 ) -> None:
     """An export that cannot be judged stops none of the others."""
     held = failed = 0
@@ -25,7 +30,9 @@ def verify_each(
     try:
         for number, export in enumerate(read_exports(source), 1):
             try:
-                report = verify_export(export, installed_games(), key, player_keys=player_keys)
+                report = verify_export(
+                    export, installed_games(), key, player_keys=player_keys, quorum=quorum
+                )
             except Unreadable as refusal:
                 unjudged = unjudged or f"Export {number:,} could not be judged. {refusal.detail}"
                 continue

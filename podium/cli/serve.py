@@ -1,10 +1,8 @@
 """`podium serve`: the service, with its own Postgres and Redis unless it is given URLs."""
 
 import contextlib
-import errno
 import resource
 import signal
-import socket
 import threading
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -13,6 +11,7 @@ from pathlib import Path
 import click
 from msgspec.structs import replace
 
+from podium.cli._listening import listen, url_of
 from podium.cli._service import data_dir_option, settings_for
 from podium.services.local.errors import LaunchError
 from podium.services.local.servers import LocalServers
@@ -58,7 +57,7 @@ def command(host: str, port: int, data_dir: Path | None, workers: int, demo: boo
         report=partial(_report, serving),
     )
     try:
-        with _listen(host, port) as listener, own, _reviving(own):
+        with listen(host, port) as listener, own, _reviving(own):
             serving.set()
             settings = replace(
                 settings,
@@ -66,7 +65,7 @@ def command(host: str, port: int, data_dir: Path | None, workers: int, demo: boo
                 redis_url=settings.redis_url or own.redis_url,
             )
             demo = own.postgres is not None if demo is None else demo
-            on_ready = partial(_welcome, _url(listener), settings.folder)
+            on_ready = partial(_welcome, url_of(listener), settings.folder)
             # These modules are slow to load, and a port in use should be reported before that.
             if workers == 1:
                 from podium.api.worker import run_worker
@@ -89,26 +88,6 @@ def _report(serving: threading.Event, message: str) -> None:
         log.warning("local_servers", detail=message)
     else:
         click.echo(message, err=True)
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    try:
-        family = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0][0]
-        return socket.create_server((host, port), family=family, backlog=4096)
-    except (OSError, UnicodeError) as error:
-        if getattr(error, "errno", None) == errno.EADDRINUSE:
-            message = (
-                f"Port {port} is in use. Stop what is using it, or choose another with --port."
-            )
-        else:
-            message = f"Cannot listen on {host}, port {port}: {error}."
-        raise click.ClickException(message) from error
-
-
-def _url(listener: socket.socket) -> str:
-    host, port = listener.getsockname()[:2]
-    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
 def _welcome(url: str, folder: Path, demos: Sequence[str]) -> None:

@@ -50,6 +50,7 @@ from podium.services.matches.uptime import Uptime
 from podium.services.moderation.ruling_reader import RulingReader
 from podium.services.proofs.exports import Exports
 from podium.services.proofs.log_tree import RECORDS
+from podium.services.proofs.log_witnessing import Witnessing
 from podium.services.proofs.public_log import PublicLog
 from podium.services.push.championship_news import ChampionshipNews
 from podium.services.push.feeds import Feeds
@@ -140,6 +141,7 @@ class Node:
 
     public_log: PublicLog
     records_log: PublicLog
+    witnessing: Witnessing
     exports: Exports
     rulings: RulingReader
 
@@ -284,6 +286,7 @@ def build_node(
         webhooks=Webhooks(database, networks, announcer, sender),
         public_log=public_log,
         records_log=records_log,
+        witnessing=Witnessing(database, settings.witnesses),
         rulings=rulings,
         exports=Exports(database, ledger, follower, registry, public_log, records_log),
     )
@@ -301,6 +304,7 @@ def background_loops(node: Node) -> dict[str, Loop]:
         "pending cards": node.pending_cards.run,
         "public log": node.public_log.run,
         "log of records": node.records_log.run,
+        "witnesses": node.witnessing.run,
         "names": node.recent_names.run,
         "feeds": node.feeds.run,
         "listeners": node.listeners.run,

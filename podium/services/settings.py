@@ -12,6 +12,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 import msgspec.inspect
 
+from podium.domain.log.submissions import witnesses_in
 from podium.domain.mismatches import describe
 from podium.domain.refusals import Malformed
 from podium.services.webhooks.networks import Networks
@@ -43,6 +44,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     trusted_proxies: str = ""
     webhook_networks: str = "public"
     log_signing: Literal["on", "off"] = "on"
+    witnesses: str = ""
 
     @property
     def folder(self) -> Path:
@@ -78,6 +80,7 @@ def settings_from_environment(environment: Mapping[str, str] = os.environ) -> Se
                 given[field.name] = _value(name, text, field.type)
     _check_proxies(given.get("trusted_proxies", ""))
     Networks.parse(given.get("webhook_networks", ""))
+    witnesses_in(given.get("witnesses", ""))
     return Settings(**given)
 
 

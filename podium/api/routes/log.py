@@ -34,6 +34,12 @@ class LogQuery(Query, frozen=True, kw_only=True):
         return records_log if self.log == "records" else public_log
 
 
+class CheckpointQuery(LogQuery, frozen=True):
+    witnessed: Annotated[
+        bool, Meta(description="The newest checkpoint that has cosignatures, with them.")
+    ] = False
+
+
 class LogLeavesQuery(LogQuery, frozen=True):
     start: LeafCount = 0
     limit: Annotated[int, Meta(ge=1, le=1000)] = 1000
@@ -70,18 +76,19 @@ async def get_log_key(
     return await params.choose(public_log, records_log).key()
 
 
-@get("/v1/log/checkpoint", media_type=TEXT)
+@get("/v1/log/checkpoint", media_type=TEXT, also=[404])
 async def get_log_checkpoint(
-    params: Params[LogQuery], public_log: Part[PublicLog], records_log: Part[PublicLog]
+    params: Params[CheckpointQuery], public_log: Part[PublicLog], records_log: Part[PublicLog]
 ) -> str:
     """The log's size and root hash, as a signed C2SP checkpoint.
 
     It waits briefly to cover all that has happened. With any `min_position`, even 0, it is
-    refused rather than cover less.
+    refused rather than cover less. A `witnessed` one never waits, and is 404 if there is none.
     """
-    return await params.choose(public_log, records_log).checkpoint(
-        fresh=params.min_position is not None
-    )
+    log = params.choose(public_log, records_log)
+    if params.witnessed:
+        return await log.cosigned_checkpoint()
+    return await log.checkpoint(fresh=params.min_position is not None)
 
 
 @get("/v1/log/leaves")

@@ -133,7 +133,9 @@ class ServerAudit:
     async def _new_leaves(self) -> list[Logged]:
         history, start = self.history, self.history.size
         progress = partial(self._progress, "Leaves")
-        growth = await growth_of(self.remote, "matches", self.key, history.frontier, progress)
+        growth = await growth_of(
+            self.remote, "matches", self.key, history.frontier, history.checkpoint, progress
+        )
         new = [Logged(index, Leaf.parse(text)) for index, text in enumerate(growth.leaves, start)]
         history.frontier, history.checkpoint = growth.frontier, growth.checkpoint
         await follow_records(self.remote, history, self.key)

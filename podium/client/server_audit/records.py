@@ -23,7 +23,7 @@ async def follow_records(remote: Remote, history: History, key: VerifierKey) -> 
     """Call it just after the first log has been read, so that no earlier ruling is missed."""
     records = history.records
     try:
-        growth = await growth_of(remote, "records", key, records.frontier)
+        growth = await growth_of(remote, "records", key, records.frontier, records.checkpoint)
     except BadReply as reply:
         # A released server has no second log, and no rulings either.
         if reply.status == 400 and records.checkpoint is None:

@@ -1,6 +1,7 @@
 """The checks of a whole server, in order, and the run through them."""
 
 from collections.abc import Awaitable, Callable, Mapping
+from functools import partial
 
 from podium.client.server_audit.audit import Progress, ServerAudit
 from podium.client.server_audit.championships import check_championships
@@ -17,8 +18,10 @@ from podium.client.server_audit.saved import SavedAudits
 from podium.client.server_audit.signed_logs import BrokenLog
 from podium.client.server_audit.statistics import check_holders, check_ratings, check_versus
 from podium.client.server_audit.verdict import ServerCheck, ServerVerdict
+from podium.client.server_audit.witnesses import check_witnesses
 from podium.domain.audit.findings import counted
 from podium.domain.audit.keys import PinnedKeys
+from podium.domain.log.cosignatures import Quorum
 from podium.domain.log.notes import BadNote, VerifierKey
 from podium.domain.registry import Registry
 
@@ -47,6 +50,7 @@ async def audit_server(
     progress: Progress = lambda what, done, total: None,
     cores: int = 1,
     player_keys: PinnedKeys | None = None,
+    quorum: Quorum | None = None,
 ) -> ServerVerdict:
     """An audit that cannot begin raises `NoVerdict`. Only one that passes is saved."""
     served = await _served_key(remote)
@@ -56,12 +60,15 @@ async def audit_server(
     audit, previous_size = ServerAudit(remote, history, registry, progress, replays), history.size
     audit.player_keys = player_keys or {}
     held: dict[str, str] = {}
-    unfinished = None
+    unfinished = fork = None
+    checks = dict(CHECKS)
+    if quorum:
+        checks["witnesses"] = partial(check_witnesses, quorum=quorum)
     try:
         if expected not in (None, served):
             raise BrokenLog(_other_key(served, pinned is not None))
         await audit.catch_up()
-        for name, check in CHECKS.items():
+        for name, check in checks.items():
             try:
                 if detail := await check(audit):
                     held[name] = detail
@@ -70,6 +77,7 @@ async def audit_server(
         held = _of_the_log(audit, previous_size) | held
     except BrokenLog as error:
         audit.fault("log", None, str(error))
+        fork = error.fork
     except NoVerdict as error:
         unfinished = str(error)
     finally:
@@ -94,6 +102,7 @@ async def audit_server(
         unfinished=unfinished,
         records_checkpoint=history.records.checkpoint,
         rulings=tuple(history.rulings),
+        fork=fork,
     )
 
 

@@ -1,6 +1,7 @@
 """What the audit of a whole server says."""
 
 from podium.client.server_audit.history import ProvedRuling
+from podium.domain.log.evidence import Fork
 from podium.domain.records import Record
 
 MAX_LISTED_FAULTS = 100
@@ -38,3 +39,4 @@ class ServerVerdict(Record, frozen=True):
     unfinished: str | None
     records_checkpoint: str | None = None
     rulings: tuple[ProvedRuling, ...] = ()
+    fork: Fork | None = None

@@ -25,6 +25,7 @@ CheckName = Literal[
     "matches",
     "proof",
     "receipts",
+    "witnesses",
 ]
 
 

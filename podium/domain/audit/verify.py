@@ -25,7 +25,9 @@ from podium.domain.audit.match import Watcher, audit_match
 from podium.domain.audit.pools import Pools
 from podium.domain.audit.proof import check_proof
 from podium.domain.audit.report import AuditCheck, AuditFailure, Report, Unreadable
+from podium.domain.audit.witnesses import with_witnesses
 from podium.domain.championships.export import summary_of
+from podium.domain.log.cosignatures import Quorum
 from podium.domain.log.leaves import Leaf
 from podium.domain.log.notes import VerifierKey
 from podium.domain.registry import Registry
@@ -45,6 +47,7 @@ def verify_export(
     *,
     watch: Watcher = lambda step: None,
     player_keys: PinnedKeys | None = None,
+    quorum: Quorum | None = None,
 ) -> Report:
     """Audit an export, given as parsed JSON or as its struct. Raises `Unreadable`.
 
@@ -54,7 +57,8 @@ def verify_export(
     if isinstance(document, msgspec.Struct):
         document = msgspec.json.decode(msgspec.json.encode(document))
     try:
-        return _report(document, registry, key, receipts, watch, player_keys or {})
+        report = _report(document, registry, key, receipts, watch, player_keys or {})
+        return with_witnesses(report, document, quorum) if quorum and report.ok else report
     except Unreadable:
         raise
     except RecursionError as error:

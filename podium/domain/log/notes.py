@@ -4,7 +4,7 @@ import base64
 import hashlib
 import re
 from dataclasses import dataclass
-from typing import Self
+from typing import ClassVar, Self
 
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
@@ -15,7 +15,6 @@ MAX_NOTE_CHARACTERS = 100_000
 MAX_SIGNATURES = 100
 MAX_NAME_CHARACTERS = 255
 
-_ED25519 = b"\x01"
 _KEY_ID_BYTES = 4
 _NAME = rf"[^\s+\x00-\x1f\ud800-\udfff]{{1,{MAX_NAME_CHARACTERS}}}"
 _KEY = re.compile(rf"({_NAME})\+([0-9a-f]{{8}})\+(\S{{44}})")
@@ -32,7 +31,12 @@ class BadNote(Malformed):
 
 
 @dataclass(frozen=True, slots=True)
-class VerifierKey:
+class NoteKey:
+    """The public key of a log or of a witness. `TYPE` is the byte that tells them apart."""
+
+    TYPE: ClassVar[bytes]
+    KIND: ClassVar[str]
+
     name: str
     public: bytes
 
@@ -42,9 +46,9 @@ class VerifierKey:
         if parts is None:
             raise BadNote("A verifier key has the form NAME+8_HEX_DIGITS+BASE64.")
         name, key_id, encoded = parts.groups()
-        material = _from_base64(encoded, "key")
-        if len(material) != 33 or material[:1] != _ED25519:
-            raise BadNote("The key is not an Ed25519 verifier key.")
+        material = from_base64(encoded, "key")
+        if len(material) != 33 or material[:1] != cls.TYPE:
+            raise BadNote(f"The key is not {cls.KIND}.")
         key = cls(name, material[1:])
         if key.id.hex() != key_id:
             raise BadNote("The key's id does not fit its name and its bytes.")
@@ -52,22 +56,35 @@ class VerifierKey:
 
     @property
     def id(self) -> bytes:
-        named = self.name.encode() + b"\n" + _ED25519 + self.public
+        named = self.name.encode() + b"\n" + self.TYPE + self.public
         return hashlib.sha256(named).digest()[:_KEY_ID_BYTES]
 
     @property
     def text(self) -> str:
-        return f"{self.name}+{self.id.hex()}+{_to_base64(_ED25519 + self.public)}"
+        return f"{self.name}+{self.id.hex()}+{to_base64(self.TYPE + self.public)}"
 
-    def open(self, note: str) -> str:
-        """The text of a note that this key signed. Other keys' signatures are passed over."""
+    def line(self, signature: bytes) -> str:
+        return f"\N{EM DASH} {self.name} {to_base64(self.id + signature)}\n"
+
+    def signatures_in(self, note: str) -> tuple[str, list[bytes]]:
+        """A note's text, and the signatures that claim to be by this key."""
         text, signatures = _split_note(note)
         key_id = self.id
-        ours = [
+        return text, [
             signature[_KEY_ID_BYTES:]
             for name, signature in signatures
             if name == self.name and signature.startswith(key_id)
         ]
+
+
+@dataclass(frozen=True, slots=True)
+class VerifierKey(NoteKey):
+    TYPE: ClassVar[bytes] = b"\x01"
+    KIND: ClassVar[str] = "an Ed25519 verifier key"
+
+    def open(self, note: str) -> str:
+        """The text of a note that this key signed. Other keys' signatures are passed over."""
+        text, ours = self.signatures_in(note)
         if not ours:
             raise BadNote("The note has no signature by this key.")
         public = Ed25519PublicKey.from_public_bytes(self.public)
@@ -98,8 +115,7 @@ class Signer:
     def sign(self, text: str) -> str:
         if not text.endswith("\n") or _NOT_NOTE_TEXT.search(text):
             raise BadNote("A note's text ends in a newline and has no other control character.")
-        signature = _to_base64(self.key.id + self._private.sign(text.encode()))
-        return f"{text}\n\N{EM DASH} {self.key.name} {signature}\n"
+        return f"{text}\n{self.key.line(self._private.sign(text.encode()))}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,7 +126,7 @@ class Checkpoint:
     root: bytes
 
     def signed_by(self, signer: Signer) -> str:
-        return signer.sign(f"{signer.key.name}\n{self.size}\n{_to_base64(self.root)}\n")
+        return signer.sign(f"{signer.key.name}\n{self.size}\n{to_base64(self.root)}\n")
 
     @classmethod
     def open(cls, note: str, key: VerifierKey) -> Self:
@@ -120,7 +136,7 @@ class Checkpoint:
         origin, size, encoded = parts.groups()
         if origin != key.name:
             raise BadNote("The checkpoint's origin is not the name of its key.")
-        root = _from_base64(encoded, "root hash")
+        root = from_base64(encoded, "root hash")
         if len(root) != 32:
             raise BadNote("The checkpoint's root is not a SHA-256 hash.")
         return cls(int(size), root)
@@ -142,22 +158,22 @@ def _split_note(note: str) -> tuple[str, list[tuple[str, bytes]]]:
 
 def _parse_signature(line: str) -> tuple[str, bytes]:
     parts = _SIGNATURE.fullmatch(line)
-    signature = _from_base64(parts[2], "signature") if parts else b""
+    signature = from_base64(parts[2], "signature") if parts else b""
     if parts is None or len(signature) <= _KEY_ID_BYTES:
         raise BadNote("A signature line is an em dash, a key's name, and a signature in base64.")
     return parts[1], signature
 
 
-def _to_base64(data: bytes) -> str:
+def to_base64(data: bytes) -> str:
     return base64.b64encode(data).decode()
 
 
-def _from_base64(text: str, what: str) -> bytes:
+def from_base64(text: str, what: str) -> bytes:
     try:
         data = base64.b64decode(text, validate=True)
     except ValueError:
         data = b""
     # Base64 can have spare bits, which would give one value several spellings.
-    if _to_base64(data) != text:
+    if to_base64(data) != text:
         raise BadNote(f"The {what} is not in standard base64.")
     return data

@@ -130,10 +130,15 @@ def consistency_plan(old_size: int, new_size: int) -> Plan:
 
 
 def is_included(leaf: bytes, index: int, size: int, root: bytes, proof: Sequence[bytes]) -> bool:
-    if not 0 <= index < size:
-        return False
-    roots = _climb(leaf_hash(leaf), index, size - 1, proof)
-    return roots is not None and roots[1] == root
+    return root_through(leaf, index, size, root, proof) is not None
+
+
+def root_through(
+    leaf: bytes, index: int, size: int, root: bytes, proof: Sequence[bytes]
+) -> bytes | None:
+    """The root that the log had when this leaf was its last, if the leaf's proof holds."""
+    roots = _climb(leaf_hash(leaf), index, size - 1, proof) if 0 <= index < size else None
+    return roots[0] if roots and roots[1] == root else None
 
 
 def is_consistent(

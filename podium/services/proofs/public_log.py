@@ -6,8 +6,8 @@ import contextlib
 from podium.domain.log.leaves import Leaf
 from podium.domain.log.tree import Plan, consistency_plan, inclusion_plan
 from podium.domain.matches.export import Proof
-from podium.domain.refusals import Malformed
-from podium.services.proofs import log_signing
+from podium.domain.refusals import Malformed, NotFound
+from podium.services.proofs import log_cosigned, log_signing
 from podium.services.proofs.audits import Audits
 from podium.services.proofs.log_keys import KeyFolder, KeyTrouble
 from podium.services.proofs.log_tree import FIRST, LogState, LogTree
@@ -67,6 +67,14 @@ class PublicLog:
         assert checkpoint is not None
         return checkpoint
 
+    async def cosigned_checkpoint(self) -> str:
+        async with self._database.connection() as connection:
+            key = _serving(await self._tree.read_state(connection)).key
+            cosigned = await log_cosigned.newest(connection, key) if key else None
+        if cosigned is None:
+            raise NotFound("No witness has cosigned this log.")
+        return cosigned.note
+
     async def leaves(self, start: int, limit: int) -> list[str]:
         size = (await self._reaching(start + limit)).signed_size
         async with self._database.connection() as connection:
@@ -89,10 +97,11 @@ class PublicLog:
             index = await self._tree.index_of(connection, leaf)
             state = await self._tree.read_state(connection)
             if index is not None and index < state.signed_size and state.key and state.checkpoint:
-                hashes = await self._tree.prove(
-                    connection, inclusion_plan(index, state.signed_size)
-                )
-                return Proof(index, state.signed_size, hashes, state.checkpoint, state.key)
+                size, note = state.signed_size, state.checkpoint
+                if cosigned := await log_cosigned.best_covering(connection, state.key, index):
+                    size, note = cosigned.size, cosigned.note
+                hashes = await self._tree.prove(connection, inclusion_plan(index, size))
+                return Proof(index, size, hashes, note, state.key)
         if not wait:
             return None
         await self._signed_by_now()
