@@ -6,6 +6,7 @@ import re
 import struct
 import zlib
 from collections.abc import AsyncGenerator, Mapping
+from functools import partial
 from typing import Any
 
 from litestar import Request
@@ -14,6 +15,7 @@ from litestar.types import Receive, Scope, Send
 from podium.api.access import Visitor
 from podium.api.problems import problem_for
 from podium.api.replies import JSON, Reply, etag_of, holds, send_chunk
+from podium.services.proofs.exports import Turn
 from podium.services.refusals import Unavailable
 from podium.services.runtime.background import run_until
 from podium.services.runtime.pace import Pace
@@ -93,6 +95,11 @@ class LongReply(Reply):
         if chunk or last:
             self._last_byte = chunk[-1:]
             await send_chunk(send, self._gzip.pack(chunk, last) if self._gzip else chunk, not last)
+
+
+def turns_of(request: Request[Visitor, Any, Any], pace: Pace) -> Turn:
+    """For the reading that must be done before a reply can begin."""
+    return partial(pace.first_turn, request.user.party)
 
 
 def unless_held(

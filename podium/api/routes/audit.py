@@ -1,7 +1,6 @@
 """Exports, and the server's own audit of them."""
 
 from datetime import UTC, datetime
-from functools import partial
 from typing import Annotated, Literal
 
 from litestar import Router, get
@@ -9,12 +8,13 @@ from litestar.params import FromPath
 from msgspec import Meta
 
 from podium.api.filters import A_PLAYER, Filters, GameFilter, PlayerFilter
-from podium.api.long_replies import unless_held
+from podium.api.long_replies import LongReply, turns_of, unless_held
 from podium.api.ndjson import NDJSON, JsonLines
 from podium.api.parsing import Query
-from podium.api.replies import Reply, encode_json
+from podium.api.replies import Reply
 from podium.api.requests import ApiRequest, Params, Part
 from podium.domain.audit import Report
+from podium.domain.ledger.entry import player_stream
 from podium.domain.ledger.instants import instant
 from podium.domain.matches.export import CollectionExport, MatchExport
 from podium.domain.refusals import Malformed
@@ -25,6 +25,7 @@ from podium.services.proofs.finished_matches import FinishedFilter
 from podium.services.proofs.public_log import PublicLog
 from podium.services.push.listeners import Listeners
 from podium.services.runtime.pace import Pace
+from podium.services.storage.ledger import Ledger
 
 # A proof stays true as the log grows, but not past a change of its key.
 FOR_A_MINUTE = "public, max-age=60"
@@ -56,10 +57,7 @@ async def export_match(
     request: ApiRequest, match_id: FromPath[str], exports: Part[Exports], pace: Part[Pace]
 ) -> Reply:
     """A match that is over, as one file that `podium verify` checks offline."""
-    at_once = partial(exports.outline, match_id, wait=False)
-    outline = await pace.first_turn(request.user.party, at_once)
-    if outline.lacks_proof:
-        outline = await exports.outline(match_id)
+    outline = await exports.of_match(match_id, turns_of(request, pace))
     caching = "no-store" if outline.lacks_proof else FOR_A_MINUTE
     return unless_held(request, pace, exports.pieces(outline), outline.text, caching)
 
@@ -69,17 +67,26 @@ async def audit_match(
     match_id: FromPath[str], public_log: Part[PublicLog], exports: Part[Exports]
 ) -> Report:
     """What `podium verify` says of a match that is over. Here it is the server's own word."""
-    return await public_log.audits.of(partial(exports.file_of, match_id))
+
+    async def file() -> bytes:
+        return await exports.whole(await exports.of_match(match_id))
+
+    return await public_log.audits.of(file)
 
 
-@get("/v1/players/{player_id:str}/collection/export")
+@get("/v1/players/{player_id:str}/collection/export", each=CollectionExport)
 async def export_collection(
+    request: ApiRequest,
     player_id: FromPath[str],
     exports: Part[Exports],
     players: Part[Players],
-) -> CollectionExport:
+    ledger: Part[Ledger],
+    pace: Part[Pace],
+) -> Reply:
     """A player's collected cards, as one file that `podium verify` checks offline."""
-    return await _collection(exports, players, player_id)
+    await _check_collector(ledger, players, player_id)
+    outline = await exports.of_collection(player_id, turns_of(request, pace))
+    return LongReply(request, pace, exports.pieces(outline))
 
 
 @get("/v1/players/{player_id:str}/collection/audit", also=[409])
@@ -88,11 +95,13 @@ async def audit_collection(
     public_log: Part[PublicLog],
     exports: Part[Exports],
     players: Part[Players],
+    ledger: Part[Ledger],
 ) -> Report:
     """What `podium verify` says of a player's collection. Here it is the server's own word."""
+    await _check_collector(ledger, players, player_id)
 
     async def file() -> bytes:
-        return encode_json(await _collection(exports, players, player_id))
+        return await exports.whole(await exports.of_collection(player_id))
 
     return await public_log.audits.of(file)
 
@@ -124,11 +133,10 @@ async def export_matches(
     return JsonLines(request, pace, listeners, lines)
 
 
-async def _collection(exports: Exports, players: Players, player_id: str) -> CollectionExport:
-    export = await exports.of_collection(player_id)
-    if not export.entries:
+async def _check_collector(ledger: Ledger, players: Players, player_id: str) -> None:
+    """An erased player's cards stay, so only one who has none must have an account."""
+    if await ledger.last_entry(player_stream(player_id)) is None:
         await players.public(player_id)
-    return export
 
 
 def _instant(name: str, text: str | None) -> str | None:

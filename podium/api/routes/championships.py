@@ -8,9 +8,10 @@ from msgspec import Meta, Struct
 
 from podium.api.access import VIEWER, Needs
 from podium.api.filters import A_PLAYER, Filters, GameFilter, PlayerFilter
+from podium.api.long_replies import LongReply, turns_of
 from podium.api.old_auditors import auditor_too_old, has_its_headers
 from podium.api.parsing import PageQuery, Query
-from podium.api.replies import encode_json, with_etag
+from podium.api.replies import Reply, with_etag
 from podium.api.requests import ApiRequest, Params, Part
 from podium.domain.audit import Report
 from podium.domain.championships.export import ChampionshipExport
@@ -19,11 +20,13 @@ from podium.domain.matches.commands import Status
 from podium.domain.shapes import Page
 from podium.projections.championships import ChampionshipFilter
 from podium.services.championships import championship_plans as plans
+from podium.services.championships.championship_exports import outline_championship
 from podium.services.championships.championship_terms import NewChampionship
 from podium.services.championships.championship_writer import Plan
 from podium.services.championships.championships import Championships
-from podium.services.proofs.exports import Exports
+from podium.services.proofs.exports import Exports, at_once
 from podium.services.proofs.public_log import PublicLog
+from podium.services.runtime.pace import Pace
 from podium.services.storage.follower import Follower
 
 CHAMPIONSHIP = "/v1/championships/{championship_id:str}"
@@ -135,19 +138,22 @@ async def abort_championship(
     return await _submit(request, championships, championship_id, plans.abort)
 
 
-@get(f"{CHAMPIONSHIP}/export", also=[409])
+@get(f"{CHAMPIONSHIP}/export", also=[409], each=ChampionshipExport)
 async def export_championship(
     request: ApiRequest,
     championship_id: FromPath[str],
     params: Params[ChampionshipExportQuery],
     championships: Part[Championships],
     exports: Part[Exports],
-) -> ChampionshipExport:
+    pace: Part[Pace],
+) -> Reply:
     """A championship as it stands, as one file that `podium verify` checks offline."""
-    export = await championships.export(exports, championship_id, params.matches)
-    if export.format != "podium-championship/1" and not params.matches and has_its_headers(request):
+    writer, turn = championships.writer, turns_of(request, pace)
+    outline = await outline_championship(writer, exports, championship_id, params.matches, turn)
+    is_newer = outline.format != "podium-championship/1"
+    if is_newer and not params.matches and has_its_headers(request):
         raise auditor_too_old()
-    return export
+    return LongReply(request, pace, exports.pieces(outline))
 
 
 @get(f"{CHAMPIONSHIP}/audit", also=[409])
@@ -161,7 +167,9 @@ async def audit_championship(
     """What `podium verify` says of a championship. Here it is the server's own word."""
 
     async def file() -> bytes:
-        return encode_json(await championships.export(exports, championship_id, params.matches))
+        writer, enclosed = championships.writer, params.matches
+        outline = await outline_championship(writer, exports, championship_id, enclosed, at_once)
+        return await exports.whole(outline)
 
     return await public_log.audits.of(file)
 

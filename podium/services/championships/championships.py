@@ -1,8 +1,5 @@
 """Shows, lists and exports championships, and withdraws entrants from them."""
 
-import msgspec
-
-from podium.domain.championships.export import ChampionshipExport, export_championship
 from podium.domain.championships.standings import standings
 from podium.domain.championships.views import (
     ChampionshipSummary,
@@ -10,7 +7,6 @@ from podium.domain.championships.views import (
     championship_summary,
     championship_view,
 )
-from podium.domain.refusals import NotNow
 from podium.domain.shapes import Page
 from podium.projections import championships as projection
 from podium.services.accounts.players import Players
@@ -22,13 +18,8 @@ from podium.services.championships.championship_writer import (
     no_such_championship,
 )
 from podium.services.cursors import page_of, position_in
-from podium.services.proofs.exports import Exports
 from podium.services.runtime.database import Database
 from podium.services.storage.idempotency import IdempotencyKey
-
-# These are the verifier's limits, less some room for the championship's own entries.
-MAX_EXPORTED_VALUES = 3_500_000
-MAX_EXPORTED_BYTES = 60_000_000
 
 
 class Championships:
@@ -75,21 +66,3 @@ class Championships:
         shown = [listed.championship for listed in page.items]
         names = await self._players.names(p for each in shown for p in each.people())
         return Page([championship_summary(each, names) for each in shown], page.next)
-
-    async def export(
-        self, exports: Exports, championship_id: str, with_matches: bool
-    ) -> ChampionshipExport:
-        (championship, _), entries = await self.writer.read(championship_id)
-        cited = [m.cited for m in championship.meetings if m.cited and with_matches]
-        matches, values, size = {}, 0, 0
-        for each in cited:
-            matches[each.match] = await exports.of_match(each.match)
-            text = msgspec.json.encode(matches[each.match])
-            values, size = values + sum(map(text.count, b",:[{")), size + len(text)
-            if values > MAX_EXPORTED_VALUES or size > MAX_EXPORTED_BYTES:
-                detail = (
-                    "Its matches are more than `podium verify` reads in one file: "
-                    "ask with `matches=false`, and export them one by one."
-                )
-                raise NotNow("export_too_large", detail)
-        return export_championship(championship, entries, matches)

@@ -4,10 +4,12 @@ Every row is read afresh and nothing is replayed: a cache could hide a row that 
 and judging the rows is the verifier's job.
 """
 
-from collections.abc import AsyncGenerator, Iterable, Iterator
-from typing import TypeVar
+from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable, Iterator
+from functools import partial
+from typing import Protocol, TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
 from podium.domain.collecting import collection
 from podium.domain.ledger.entry import Sealed, match_stream, player_stream, stream_id
@@ -17,26 +19,45 @@ from podium.domain.matches.export import (
     CollectionExport,
     ExportedMatch,
     MatchExport,
+    MatchLine,
     Proof,
     in_oldest_format,
 )
 from podium.domain.matches.game import GrantRef
-from podium.domain.records import Tagged
+from podium.domain.records import JsonObject, Tagged
 from podium.domain.refusals import NotFound, NotNow
 from podium.domain.registry import Registry
 from podium.projections.projection import recorded
 from podium.services.proofs.enclosed_keys import keys_of_match
 from podium.services.proofs.finished_matches import FinishedFilter, finished_matches
-from podium.services.proofs.outlines import GAP, Outline, without_repeats
+from podium.services.proofs.outlines import (
+    Document,
+    EnclosedMatch,
+    Entries,
+    Outline,
+    gap_for,
+    without_repeats,
+)
 from podium.services.proofs.public_log import PublicLog
 from podium.services.proofs.revocations import revocations_before
 from podium.services.runtime.database import Database
-from podium.services.storage.content_store import read_documents, read_pieces
+from podium.services.storage.content_store import read_pieces
 from podium.services.storage.damage import damaged
 from podium.services.storage.follower import Follower
 from podium.services.storage.ledger import LAST_SEQ, PIECE_ENTRIES, Ledger
 
 Event = TypeVar("Event", bound=Tagged)
+T = TypeVar("T")
+
+
+class Turn(Protocol):
+    """Does a short piece of reading when its turn comes."""
+
+    async def __call__(self, work: Callable[[], Awaitable[T]]) -> T: ...
+
+
+async def at_once(work: Callable[[], Awaitable[T]]) -> T:
+    return await work()
 
 
 class Exports:
@@ -56,42 +77,30 @@ class Exports:
         self._log = log
         self._records_log = records_log
 
-    async def outline(self, match_id: str, wait: bool = True) -> Outline:
-        """With `wait`, it waits briefly for its proof."""
-        try:
-            return Outline.of(await self._with_gaps(match_id, wait))
-        except (msgspec.MsgspecError, ValueError) as error:
-            raise damaged(match_stream(match_id), None, error) from error
+    async def of_match(self, match_id: str, turn: Turn = at_once) -> Outline:
+        return await _with_proof(partial(self._match, match_id), turn)
+
+    async def of_collection(self, player: str, turn: Turn = at_once) -> Outline:
+        return await _with_proof(partial(self._collection, player), turn)
 
     async def pieces(self, outline: Outline) -> AsyncGenerator[bytes]:
         """Together they are the export's JSON."""
-        match = outline.match
-        texts = iter(outline.text.split(bytes(GAP)))
-        for digest in outline.digests:
-            yield next(texts)
-            async for piece in read_pieces(self._database, digest):
-                yield piece
-        yield next(texts)
-        for after in range(0, match.seq, PIECE_ENTRIES):
-            yield b"," * (after > 0) + await self._entries(match, after)
-        yield next(texts)
+        for part in outline.parts():
+            match part:
+                case Document(digest):
+                    async for piece in read_pieces(self._database, digest):
+                        yield piece
+                case Entries(_, seq):
+                    for after in range(0, seq, PIECE_ENTRIES):
+                        yield b"," * (after > 0) + await self._entries(part, after)
+                case EnclosedMatch(match_id):
+                    async for piece in self.pieces(await self._match(match_id, wait=False)):
+                        yield piece
+                case bytes():
+                    yield part
 
-    async def file_of(self, match_id: str) -> bytes:
-        return b"".join([piece async for piece in self.pieces(await self.outline(match_id))])
-
-    async def of_match(self, match_id: str) -> MatchExport:
-        return msgspec.json.decode(await self.file_of(match_id), type=MatchExport)
-
-    async def of_collection(
-        self, player: str, until: int = LAST_SEQ, wait: bool = True
-    ) -> CollectionExport:
-        found = await self._ledger.read_all(player_stream(player), until=until)
-        entries = [stored.sealed for stored in found]
-        digests = {collection.decode_entry(entry.body).command.content for entry in entries}
-        proof = await self._proof(entries[-1], wait) if entries else None
-        return collection.export_collection(
-            player, entries, await read_documents(self._database, digests), proof
-        )
+    async def whole(self, outline: Outline) -> bytes:
+        return b"".join([piece async for piece in self.pieces(outline)])
 
     async def of_finished(
         self, wanted: FinishedFilter, min_position: int | None, content_once: bool = False
@@ -102,6 +111,29 @@ class Exports:
         await self._follower.settle(position)
         return self._lines(wanted, position, set() if content_once else None)
 
+    async def _match(self, match_id: str, wait: bool) -> Outline:
+        try:
+            export = await self._with_gaps(match_id, wait)
+        except (msgspec.MsgspecError, ValueError) as error:
+            raise damaged(match_stream(match_id), None, error) from error
+        proofs = [key.proof for key in export.keys or ()]
+        if export.match.result:
+            proofs.append(export.proof)
+        return Outline(export.format, msgspec.json.encode(export), None in proofs)
+
+    async def _collection(self, player: str, wait: bool) -> Outline:
+        export = await self._collection_with_gaps(player, LAST_SEQ, wait)
+        lacks_proof = bool(export.cards) and export.proof is None
+        return Outline(export.format, msgspec.json.encode(export), lacks_proof)
+
+    async def _collection_with_gaps(self, player: str, until: int, wait: bool) -> CollectionExport:
+        stream = player_stream(player)
+        entries = [stored.sealed for stored in await self._ledger.read_all(stream, until=until)]
+        content = _documents(collection.decode_entry(each.body).command.content for each in entries)
+        proof = await self._proof(entries[-1], wait) if entries else None
+        export = collection.export_collection(player, entries, content, proof)
+        return replace(export, entries=tuple(gap_for(Entries(stream, e.seq)) for e in entries[-1:]))
+
     async def _with_gaps(self, match_id: str, wait: bool) -> MatchExport:
         stream = match_stream(match_id)
         last, ended = await self._ending(stream)
@@ -110,14 +142,14 @@ class Exports:
         proof = await self._proof(last, wait)
         cited = await self._cited_by_player(created, stream)
         # A grant's leaf comes before the match's, so it needs no wait of its own.
-        collections = {p: await self.of_collection(p, max(cited[p]), wait=False) for p in cited}
+        collections = {p: await self._collection_with_gaps(p, max(cited[p]), False) for p in cited}
         revocations = await revocations_before(self._ledger, self._records_log, cited)
         export = MatchExport(
             "podium-match/1",
             ExportedMatch(match_id, created.game, created.rules, last.seq, last.hash, ended.result),
             (first.seed or b"").hex(),
-            dict.fromkeys(sorted(created.content.values()), GAP),
-            (GAP,),
+            _documents(created.content.values()),
+            (gap_for(Entries(stream, last.seq)),),
             collections,
             proof,
             revocations or msgspec.UNSET,
@@ -142,11 +174,11 @@ class Exports:
         export = await self._with_gaps(match_id, wait=False)
         if sent is not None:
             export = without_repeats(export, sent)
-        return Outline.of(export, position)
+        line = export if position is None else MatchLine("podium-match-line/1", position, export)
+        return Outline(line.format, msgspec.json.encode(line))
 
-    async def _entries(self, match: ExportedMatch, after: int) -> bytes:
-        until = min(match.seq, after + PIECE_ENTRIES)
-        found = await self._ledger.read_all(match_stream(match.id), after, until)
+    async def _entries(self, gap: Entries, after: int) -> bytes:
+        found = await self._ledger.read_all(gap.stream, after, min(gap.seq, after + PIECE_ENTRIES))
         # If rows have been deleted the file must still be JSON, for a verifier to say what is lost.
         return b",".join(stored.sealed.with_hash() for stored in found) or b"null"
 
@@ -177,6 +209,16 @@ class Exports:
             return cited_grants(started.facts)
         pools = edition.pools(msgspec.convert(started.facts, edition.schemas.facts))
         return [grant for pool in pools for grant in pool.grants]
+
+
+async def _with_proof(outline: Callable[[bool], Awaitable[Outline]], turn: Turn) -> Outline:
+    """A turn may wait only for the database, so the brief wait for a proof comes after it."""
+    first = await turn(lambda: outline(False))
+    return await outline(True) if first.lacks_proof else first
+
+
+def _documents(digests: Iterable[str]) -> dict[str, JsonObject]:
+    return {digest: gap_for(Document(digest)) for digest in sorted(digests)}
 
 
 def cited_grants(facts: object) -> Iterator[GrantRef]:

@@ -1,38 +1,51 @@
 """An export's JSON with gaps for its long parts, which are read only as they are sent."""
 
-from collections.abc import Mapping
-from typing import Any, Self
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec.structs import replace
 
-from podium.domain.matches.export import ExportedMatch, MatchExport, MatchLine
-from podium.domain.records import JsonObject, Record
+from podium.domain.matches.export import MatchExport
+from podium.domain.records import JsonObject
 
-# This stands for a match's entries and for each of its documents. No JSON or Postgres text has it.
-GAP: Any = msgspec.Raw(b"\0")
+# No JSON or Postgres text has this byte, so a pair of them can enclose what a gap stands for.
+_EDGE = b"\0"
 
 
-class Outline(Record, frozen=True):
-    """`text` has a gap for each of `digests`, and then one for the entries."""
+class Document(msgspec.Struct, frozen=True, tag="d", array_like=True):
+    digest: str
 
-    match: ExportedMatch
+
+class Entries(msgspec.Struct, frozen=True, tag="e", array_like=True):
+    """A stream's entries up to `seq`, with commas between."""
+
+    stream: str
+    seq: int
+
+
+class EnclosedMatch(msgspec.Struct, frozen=True, tag="m", array_like=True):
+    id: str
+
+
+Gap = Document | Entries | EnclosedMatch
+_decode_gap = msgspec.json.Decoder(Gap).decode
+
+
+def gap_for(gap: Gap) -> Any:
+    """The value that takes a long part's place in an export."""
+    return msgspec.Raw(_EDGE + msgspec.json.encode(gap) + _EDGE)
+
+
+class Outline(NamedTuple):
+    format: str
     text: bytes
-    digests: tuple[str, ...]
-    # The match or one of its keys is due a proof, and that leaf has yet to be signed.
-    lacks_proof: bool
+    # It is due a proof whose leaf has yet to be signed.
+    lacks_proof: bool = False
 
-    @classmethod
-    def of(cls, export: MatchExport, position: int | None = None) -> Self:
-        """With a position it is the outline of a `MatchLine`."""
-        whole = export if position is None else MatchLine("podium-match-line/1", position, export)
-        return cls(
-            match=export.match,
-            text=msgspec.json.encode(whole),
-            digests=tuple(digest for digest, body in export.content.items() if body is GAP),
-            lacks_proof=(export.proof is None and export.match.result is not None)
-            or any(key.proof is None for key in export.keys or ()),
-        )
+    def parts(self) -> Iterator[bytes | Gap]:
+        for number, part in enumerate(self.text.split(_EDGE)):
+            yield _decode_gap(part) if number % 2 else part
 
 
 def without_repeats(export: MatchExport, sent: set[str]) -> MatchExport:

@@ -1,6 +1,6 @@
 """Content in Postgres: documents by digest, and which digest each id means today."""
 
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator
 from typing import Any, NamedTuple
 
 import msgspec
@@ -127,11 +127,3 @@ async def read_pieces(database: Database, name: str) -> AsyncIterator[bytes]:
         length, piece = row or (0, b"null")
         yield piece
         start += _PIECE_CHARACTERS
-
-
-async def read_documents(database: Database, digests: Iterable[str]) -> dict[str, JsonObject]:
-    """Reads past the cache, which could hide from an audit a row that has been edited."""
-    rows = await database.fetch(
-        "select digest, body from content where digest = any ($1) order by 1", list(digests)
-    )
-    return {row[0]: msgspec.json.decode(row[1]) for row in rows}
