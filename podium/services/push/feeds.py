@@ -112,7 +112,7 @@ class Feeds:
     def on_commit(self, write: Write, positions: Sequence[int]) -> None:
         for pending, position in zip(write.entries, positions, strict=True):
             sealed = pending.sealed
-            self._bus.publish(sealed.stream, b"%d" % sealed.seq)
+            self._bus.offer(sealed.stream, b"%d" % sealed.seq)
             if feed := self._feeds.get(sealed.stream):
                 feed.inbox.append(Stored(sealed, position))
                 self._start(feed)

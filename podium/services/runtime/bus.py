@@ -15,6 +15,7 @@ from redis.exceptions import RedisError, ResponseError
 
 from podium.domain.refusals import Malformed
 from podium.services.runtime.logs import log, warn_seldom
+from podium.services.runtime.roster import ROSTER, Roster
 
 Listener = Callable[[bytes], None]
 
@@ -59,6 +60,8 @@ class Bus:
         self._changed: set[str] = set()
         self._has_changed = asyncio.Event()
         self._heard = False
+        self._roster = Roster(self._listeners, self.publish)
+        self.subscribe(ROSTER, self._hear_roster)
 
     @property
     def working(self) -> bool:
@@ -68,18 +71,21 @@ class Bus:
         self._unsent.append(("PUBLISH", self.prefix + channel, message))
         self._has_unsent.set()
 
+    def offer(self, channel: str, message: bytes) -> None:
+        """Publishes only if another worker listens. Each message must outdate those before it."""
+        self._roster.offer(channel, message)
+
     def subscribe(self, channel: str, listener: Listener) -> Callable[[], None]:
         """Returns the function that ends the subscription."""
-        name = self.prefix + channel
-        if name not in self._listeners:
-            self._note_change(name)
-        self._listeners.setdefault(name, set()).add(listener)
+        if channel not in self._listeners:
+            self._note_change(channel)
+        self._listeners.setdefault(channel, set()).add(listener)
 
         def unsubscribe() -> None:
-            self._listeners[name].discard(listener)
-            if not self._listeners[name]:
-                del self._listeners[name]
-                self._note_change(name)
+            self._listeners[channel].discard(listener)
+            if not self._listeners[channel]:
+                del self._listeners[channel]
+                self._note_change(channel)
 
         return unsubscribe
 
@@ -105,9 +111,13 @@ class Bus:
             self.connected = False
             await self._pool.disconnect()
 
-    def _note_change(self, name: str) -> None:
-        self._changed.add(name)
+    def _note_change(self, channel: str) -> None:
+        self._changed.add(channel)
         self._has_changed.set()
+
+    def _hear_roster(self, message: bytes) -> None:
+        self._roster.hear(message)
+        self._has_unsent.set()
 
     async def _serve(self) -> None:
         sender = self._pool.connection_class(**self._pool.connection_kwargs)
@@ -157,7 +167,11 @@ class Bus:
         await connection.send_command("CLIENT", "REPLY", "OFF")
         while True:
             await self._has_unsent.wait()
+            if news := self._roster.take_news():
+                self.publish(ROSTER, news)
             self._has_unsent.clear()
+            if not self._unsent:
+                continue
             packed = connection.pack_commands(self._unsent)
             self._unsent.clear()
             async with asyncio.timeout(_PATIENCE_SECONDS):
@@ -168,9 +182,9 @@ class Bus:
             self._has_changed.clear()
             changed, self._changed = self._changed, set()
             if wanted := changed & self._listeners.keys():
-                await connection.send_command("SUBSCRIBE", *wanted)
+                await connection.send_command("SUBSCRIBE", *(self.prefix + c for c in wanted))
             if unwanted := changed - wanted:
-                await connection.send_command("UNSUBSCRIBE", *unwanted)
+                await connection.send_command("UNSUBSCRIBE", *(self.prefix + c for c in unwanted))
             try:
                 async with asyncio.timeout(_PING_SECONDS):
                     await self._has_changed.wait()
@@ -181,8 +195,14 @@ class Bus:
         while True:
             reply = await connection.read_response()
             self._heard = True
-            if isinstance(reply, list) and reply[0] == b"message":
-                self._deliver(reply[1].decode(), reply[2])
+            match reply:
+                case [b"message", name, message]:
+                    self._deliver(name.decode().removeprefix(self.prefix), message)
+                case [b"subscribe" | b"unsubscribe" as change, name, _]:
+                    # Others are told only now, so whatever they send in answer will arrive.
+                    note = self._roster.joined if change == b"subscribe" else self._roster.left
+                    note(name.decode().removeprefix(self.prefix))
+                    self._has_unsent.set()
 
     async def _notice_silence(self) -> None:
         """A time limit on each read would cost more than the read."""

@@ -13,8 +13,10 @@ from podium.services.accounts import rates
 from podium.services.push.listener_counts import ListenerCounts
 from podium.services.runtime import bus as module
 from podium.services.runtime import logs
+from podium.services.runtime.background import running_loops
 from podium.services.runtime.bus import Bus
 from podium.services.runtime.quick_redis import QuickRedis
+from podium.services.runtime.roster import Roster
 from tests.support.faults.proxy import CuttingProxy
 from tests.support.service import ROOT
 from tests.support.waiting import until
@@ -60,6 +62,59 @@ async def test_a_redis_that_goes_silent_is_left_and_then_found_again(proxy, monk
     finally:
         running.cancel()
         await asyncio.wait([running])
+
+
+async def test_redis_is_told_only_what_another_worker_listens_for(service):
+    writer, early, late = (Bus(service.redis_url, "roster") for _ in range(3))
+    own, heard, heard_late = [], [], []
+
+    async def round_trip(sender, receiver):
+        """Redis keeps a sender's order, so all that it sent before has then arrived."""
+        for _ in range(2):
+            echoes = []
+            leave = receiver.subscribe("echo", echoes.append)
+            await until(lambda echoes=echoes: sender.publish("echo", b"") or echoes)
+            leave()
+
+    writer.subscribe("match", own.append)
+    early.subscribe("older", heard.append)
+    async with running_loops({"early": early.run}):
+        await round_trip(early, early)
+        async with running_loops({"writer": writer.run, "late": late.run}):
+            # A worker learns of the listeners that were there before it.
+            writer.offer("older", b"7")
+            await until(lambda: heard == [b"7"])
+
+            for seq in (b"1", b"2"):
+                writer.offer("match", seq)
+            await round_trip(writer, writer)
+            assert own == []
+
+            # A newcomer gets the last message that it just missed, and each later one.
+            leave = early.subscribe("match", heard.append)
+            leave_late = late.subscribe("match", heard_late.append)
+            await until(lambda: heard == [b"7", b"2"])
+            await round_trip(late, writer)
+            leave()
+            await round_trip(early, writer)
+            writer.offer("match", b"3")
+            await until(lambda: b"3" in heard_late)
+
+            leave_late()
+            await until(lambda: "match" not in writer._roster._others)
+            writer.offer("match", b"4")
+            await round_trip(writer, writer)
+            assert own == [b"2", b"3"]
+
+
+def test_a_worker_that_died_is_forgotten_when_another_starts():
+    published = []
+    roster = Roster(["mine"], lambda *message: published.append(message))
+    for message in (b"dead +match", b"", b"\xff  junk", b"new ?"):
+        roster.hear(message)
+    roster.offer("match", b"1")
+    assert published == []
+    assert roster.take_news().split()[1:] == [b"+mine"]
 
 
 @pytest.mark.parametrize("turns", range(6))

@@ -73,6 +73,7 @@ async def test_nothing_that_happens_on_a_copy_reaches_the_originals_listeners(se
         assert copy.bus.prefix != node.bus.prefix
         # A copy of the database's files would have the very same channels.
         copy.bus.prefix, heard = node.bus.prefix, []
+        copy.bus.offer = copy.bus.publish
         await anext(frames)
         node.bus.subscribe(created.entry.stream, heard.append)
         await until(lambda: copy.bus.publish(created.entry.stream, b"junk") or heard)
