@@ -106,9 +106,12 @@ def test_a_new_stream_opens_with_the_present_and_ends_with_the_match(ada, other_
         assert [message.data["match"]["status"] for message in stream] == ["finished"]
 
 
-def test_redis_is_told_an_entrys_seq_and_none_of_its_secrets(common_service, ada):
+def test_redis_is_told_an_entrys_seq_and_none_of_its_secrets(common_service, ada, other_node):
     match = ada.create("pig", [ME, OPEN])
-    with redis.Redis.from_url(common_service.redis_url).pubsub() as channel:
+    with (
+        redis.Redis.from_url(common_service.redis_url).pubsub() as channel,
+        other_node.client().listen(f"/v1/matches/{match['id']}/stream"),
+    ):
         channel.psubscribe(f"podium:*:match:{match['id']}")
         assert channel.get_message(timeout=60)["type"] == "psubscribe"
         stirred = ada.do("stir", match, entropy="snow")
