@@ -11,10 +11,11 @@ from podium.domain.refusals import Forbidden
 from podium.domain.replies.accounts import Scope
 from podium.services.accounts.bans import banned
 from podium.services.accounts.limits import Limits
+from podium.services.accounts.presumption import Presumption
 from podium.services.accounts.rates import network_of
 from podium.services.accounts.tickets import Tickets
 from podium.services.accounts.tokens import Caller, Tokens
-from podium.services.refusals import Unauthorized
+from podium.services.refusals import TooMany, Unauthorized
 
 
 @dataclass(slots=True)
@@ -23,6 +24,8 @@ class Visitor:
 
     address: str
     caller: Caller | None = None
+    # This is set if `caller` was remembered, and not looked up.
+    presumption: Presumption | None = None
 
     @classmethod
     def of(cls, connection: ASGIConnection[Any, Any, Any, Any]) -> "Visitor":
@@ -69,6 +72,32 @@ class Admission:
             visitor.caller = await self.tokens.authenticate(bearer_token(authorization))
         if visitor.caller:
             await self.limits.count_token(visitor.caller)
+
+    async def admit_to_play(self, visitor: Visitor, authorization: str) -> None:
+        """Like `admit`, but a token that could play lately is presumed good, to save a query."""
+        await self.limits.count_address(visitor.address)
+        token = bearer_token(authorization)
+
+        async def look_up() -> None:
+            # A refused token leaves no player in the log line.
+            visitor.caller = None
+            visitor.caller = await self.tokens.authenticate(token)
+
+        async def check() -> None:
+            await look_up()
+            Needs("play").check(visitor)
+
+        if presumed := self.tokens.presume(token):
+            visitor.caller, proviso = presumed
+            visitor.presumption = Presumption(proviso, check)
+        else:
+            await look_up()
+        try:
+            await self.limits.count_token(visitor.required_caller())
+        except TooMany:
+            if presumed:
+                await look_up()
+            raise
 
 
 @dataclass(frozen=True)

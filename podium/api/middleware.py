@@ -16,6 +16,7 @@ from podium.api.access import Admission, Visitor
 from podium.api.parsing import TicketQuery, check_path_parameters, parse_query, query_shape
 from podium.api.problems import problem_for, problem_reply
 from podium.api.replies import Reply
+from podium.services.accounts.presumption import Presumption
 from podium.services.refusals import overloaded
 from podium.services.runtime import metrics
 from podium.services.runtime.logs import log
@@ -50,7 +51,10 @@ class RequestMiddleware(ASGIMiddleware):
         except Exception as error:
             await _refusal(scope, error)(scope, receive, send_noted)
         else:
-            await next_app(scope, receive, send_noted)
+            if visitor.presumption:
+                await _once_settled(visitor.presumption, next_app, scope, receive, send_noted)
+            else:
+                await next_app(scope, receive, send_noted)
         finally:
             self._in_flight.discard(request_id)
 
@@ -74,9 +78,31 @@ class RequestMiddleware(ASGIMiddleware):
         # The query is read here, as it can hold a ticket, and every route refuses a stray one.
         shape = query_shape(handler.fn, is_read="GET" in handler.http_methods)
         params = scope["state"]["params"] = parse_query(scope["query_string"], shape)
-        if not probe:
+        authorization = connection.headers.get("authorization")
+        if authorization is not None and handler.opt.get("presumes_token"):
+            await self._admission.admit_to_play(visitor, authorization)
+        elif not probe:
             ticket = params.ticket if isinstance(params, TicketQuery) else None
-            await self._admission.admit(visitor, connection.headers.get("authorization"), ticket)
+            await self._admission.admit(visitor, authorization, ticket)
+
+
+async def _once_settled(
+    presumption: Presumption, app: ASGIApp, scope: Scope, receive: Receive, send: Send
+) -> None:
+    """Holds the reply back, so that a bad token gets its own refusal and learns nothing else."""
+    held: list[Message] = []
+
+    async def hold(message: Message) -> None:
+        held.append(message)
+
+    await app(scope, receive, hold)
+    try:
+        await presumption.settle()
+    except Exception as error:
+        await _refusal(scope, error)(scope, receive, send)
+    else:
+        for message in held:
+            await send(message)
 
 
 def answer_with_problem(request: Request[Any, Any, Any], error: Exception) -> Response[bytes]:

@@ -20,6 +20,7 @@ from podium.domain.records import Record
 from podium.domain.replies.matches import MatchSummary, MatchView
 from podium.domain.shapes import Entropy, Page, PostedAction, Signature
 from podium.projections.match_list import MatchFilter
+from podium.services.accounts.presumption import Presumption
 from podium.services.lobby.join_codes import JoinCode
 from podium.services.matches import match_plans as plans
 from podium.services.matches.match_reader import MatchReader
@@ -102,6 +103,7 @@ class Play:
         plan: Callable[[Match, str, str | None], Command],
         sent: OptionalEntropy | NewEntropy | NewAction,
         key: IdempotencyKey | None,
+        presumption: Presumption | None = None,
     ) -> MatchView:
         snapshot = await self.writer.submit(
             match_id,
@@ -109,16 +111,22 @@ class Play:
             lambda match: plan(match, player, sent.entropy),
             key,
             signature=sent.signature or None,
+            presumption=presumption,
         )
         return await self.reader.show(snapshot, player)
 
     async def act(
-        self, match_id: str, player: str, new: NewAction, key: IdempotencyKey | None
+        self,
+        match_id: str,
+        player: str,
+        new: NewAction,
+        key: IdempotencyKey | None,
+        presumption: Presumption | None = None,
     ) -> MatchView:
         def plan(match: Match, player: str, entropy: str | None) -> Command:
             return plans.act(match, player, new.action, new.decision, entropy)
 
-        return await self.submit(match_id, player, plan, new, key)
+        return await self.submit(match_id, player, plan, new, key, presumption)
 
 
 @post("/v1/matches", guards=[Needs("play")])
@@ -158,13 +166,19 @@ async def list_matches(
 
 
 @BusyRoute(
-    f"{MATCH}/actions", http_method="POST", guards=[Needs("play")], status_code=200, also=[409, 422]
+    f"{MATCH}/actions",
+    http_method="POST",
+    guards=[Needs("play")],
+    status_code=200,
+    also=[409, 422],
+    presumes_token=True,
 )
 async def act(
     request: ApiRequest, match_id: FromPath[str], data: JSONBody[NewAction], play: Part[Play]
 ) -> MatchView:
     """Take an action for your seat."""
-    return await play.act(match_id, request.player, data, request.idempotency_key)
+    key, presumption = request.idempotency_key, request.user.presumption
+    return await play.act(match_id, request.player, data, key, presumption)
 
 
 @post(f"{MATCH}/join", guards=[Needs("play")], status_code=200, also=[409, 422])

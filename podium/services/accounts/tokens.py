@@ -5,6 +5,8 @@ from collections.abc import Collection
 from datetime import datetime, timedelta
 from typing import get_args
 
+from cachetools import FIFOCache
+
 from podium.domain.records import Record
 from podium.domain.replies.accounts import ListedToken, Scope, TokenFacts
 from podium.projections.projection import Connection
@@ -15,6 +17,7 @@ from podium.services.refusals import Unauthorized
 from podium.services.runtime.background import repeat
 from podium.services.runtime.batcher import Batcher
 from podium.services.runtime.database import Database
+from podium.services.storage.ledger import Proviso
 
 ALL_SCOPES: tuple[Scope, ...] = get_args(Scope)
 # These allow everything, since `read` includes `notify`.
@@ -27,6 +30,7 @@ REVOKED = "revoked"
 # A use is worth storing only if the stored one is this old. Uses are stored together, later.
 _STALE_USE = timedelta(minutes=4)
 _TIDY_SECONDS = 10
+_REMEMBERED = 20_000
 # This selects each app with each player whose news it may hear, once for each token.
 NOTIFIED_APPS = (
     "select app, player from tokens where app is not null and scopes && '{notify,read}'"
@@ -124,13 +128,15 @@ async def make_room_for_an_app(connection: Connection, player: str, app: str) ->
 
 
 class Tokens:
-    """Nothing is cached, so a revoked token fails on every node at once."""
+    """Postgres judges each request's token, so a revoked one fails on every node at once."""
 
     def __init__(self, database: Database, names: RecentNames) -> None:
         self._database = database
         self._names = names
         self._lookups = Batcher(self._look_up)
         self._unstored_uses: dict[str, datetime] = {}
+        # These could play at their last lookup. Each is kept until its next use is worth storing.
+        self._playing: FIFOCache[bytes, tuple[Caller, datetime]] = FIFOCache(_REMEMBERED)
 
     async def run(self) -> None:
         await repeat("tokens", self._tidy, _TIDY_SECONDS)
@@ -140,6 +146,13 @@ class Tokens:
         if caller is None:
             raise unknown_token()
         return caller
+
+    def presume(self, token: str) -> tuple[Caller, Proviso] | None:
+        """Who a token was lately. That is only a guess until a commit has upheld the proviso."""
+        caller, until = self._playing.get(secret_hash(token), (None, None))
+        if caller and until and now() < until:
+            return caller, Proviso(caller.token_id, self._names.changes)
+        return None
 
     async def listed(self, caller: Caller, after: str, limit: int) -> list[ListedToken]:
         await self._store_uses()
@@ -209,10 +222,14 @@ class Tokens:
         if rows:
             self._names.note_changes(rows[0][0])
         moment, found = now(), {}
+        for wanted in hashes:
+            self._playing.pop(wanted, None)
         for _, token_hash, last_used_at, *facts in rows:
             caller = Caller(*facts)
             if caller.expires_at is None or caller.expires_at > moment:
                 found[token_hash] = caller
                 if last_used_at is None or moment - last_used_at > _STALE_USE:
-                    self._unstored_uses[caller.token_id] = moment
+                    self._unstored_uses[caller.token_id] = last_used_at = moment
+                if caller.may("play") and not caller.banned:
+                    self._playing[token_hash] = caller, last_used_at + _STALE_USE
         return [found.get(wanted) for wanted in hashes]

@@ -30,6 +30,7 @@ from podium.domain.rulings.rulings import unrevoked
 from podium.domain.shapes import Entropy, GameOptions
 from podium.services.accounts.open_limits import OpenLimits
 from podium.services.accounts.players import Players
+from podium.services.accounts.presumption import Presumption
 from podium.services.clock import new_id, now, stamp
 from podium.services.lobby import block_store, join_codes
 from podium.services.lobby.invitations import Invitations, check_may_join
@@ -38,11 +39,11 @@ from podium.services.matches.chart_rules import ChartRules
 from podium.services.matches.known_keys import KnownKeys
 from podium.services.matches.match_store import MatchStore, Snapshot
 from podium.services.moderation.ruling_reader import RulingReader
-from podium.services.refusals import UnknownRules
+from podium.services.refusals import Unavailable, UnknownRules
 from podium.services.runtime.database import Database
 from podium.services.storage.content_store import ContentStore
 from podium.services.storage.idempotency import IdempotencyKey
-from podium.services.storage.ledger import Ledger, Pending, Write
+from podium.services.storage.ledger import Conflict, Ledger, Pending, Proviso, Write
 from podium.services.storage.writing import Guard, write_once
 
 # A plan builds the command for the match as it now stands, or raises a refusal.
@@ -171,12 +172,13 @@ class MatchWriter:
         *,
         guard: Guard | None = None,
         signature: str | None = None,
+        presumption: Presumption | None = None,
     ) -> Snapshot:
         if (turn := self._turns.get(match_id)) is None:
             turn = self._turns[match_id] = asyncio.Lock()
         first_attempt = True
 
-        async def decide(match: Match) -> Snapshot:
+        async def decide(match: Match, proviso: Proviso | None = None) -> Snapshot:
             command, known = plan(match), NOTHING_KNOWN
             if signature is not None:
                 command = msgspec.structs.replace(command, signature=signature)
@@ -184,18 +186,34 @@ class MatchWriter:
             steps = await self._with_sequel(
                 [referee.execute(match, actor, command, stamp(), known)]
             )
-            return await self._store_steps(match, steps, idempotency_key)
+            return await self._store_steps(match, steps, idempotency_key, proviso)
+
+        async def on_a_guess(proviso: Proviso | None = None) -> Snapshot | None:
+            """The cached match may be out of date, so only the stored one can refuse."""
+            nonlocal first_attempt
+            guess = self._store.guess(match_id) if first_attempt else None
+            first_attempt = False
+            try:
+                return await decide(guess.match, proviso) if guess else None
+            except Unavailable:
+                # The commit may have gone through, and deciding again would play it twice.
+                raise
+            except Refusal:
+                return None
 
         async def attempt() -> Snapshot:
-            nonlocal first_attempt
             async with turn:
-                guess = self._store.guess(match_id) if first_attempt else None
-                first_attempt = False
-                if guess:
-                    # The cached match may be out of date, so only the stored one can refuse.
-                    with suppress(Refusal):
-                        return await decide(guess.match)
-                return await decide((await self._store.current(match_id)).match)
+                stored = await on_a_guess()
+                return stored or await decide((await self._store.current(match_id)).match)
+
+        if presumption:
+            # An unproven token gets one try, on the cached match, and its commit checks the token.
+            with suppress(Conflict):
+                async with turn:
+                    if stored := await on_a_guess(presumption.proviso):
+                        presumption.settled = True
+                        return stored
+            await presumption.settle()
 
         return await write_once(
             self._database,
@@ -289,7 +307,11 @@ class MatchWriter:
         raise UnknownRules(game)
 
     def write_for(
-        self, before: Match | None, steps: Sequence[Step], idempotency_key: IdempotencyKey | None
+        self,
+        before: Match | None,
+        steps: Sequence[Step],
+        idempotency_key: IdempotencyKey | None,
+        proviso: Proviso | None = None,
     ) -> Write:
         entries = []
         previous = before.head.hash if before else NO_HASH
@@ -303,7 +325,8 @@ class MatchWriter:
         after = steps[-1].match
         due_at = self.due_at(after)
         unchanged = due_at == (before and self.due_at(before))
-        return Write(entries, {} if unchanged else {after.head.stream: due_at}, idempotency_key)
+        due = {} if unchanged else {after.head.stream: due_at}
+        return Write(entries, due, idempotency_key, proviso)
 
     def due_at(self, match: Match) -> datetime | None:
         """When the engine next has something to do in the match, outages aside."""
@@ -319,9 +342,14 @@ class MatchWriter:
         return datetime.fromisoformat(soonest) if soonest else None
 
     async def _store_steps(
-        self, before: Match | None, steps: Sequence[Step], idempotency_key: IdempotencyKey | None
+        self,
+        before: Match | None,
+        steps: Sequence[Step],
+        idempotency_key: IdempotencyKey | None,
+        proviso: Proviso | None = None,
     ) -> Snapshot:
-        positions = await self._ledger.append(self.write_for(before, steps, idempotency_key))
+        write = self.write_for(before, steps, idempotency_key, proviso)
+        positions = await self._ledger.append(write)
         snapshot = Snapshot(steps[-1].match, steps[-1].entry, positions[-1])
         self._store.remember(snapshot)
         return snapshot

@@ -26,14 +26,17 @@ _NO_LIMIT = 2**62
 _READ_CHUNK = 200
 # A reply that nobody reads holds one piece of about this many entries.
 PIECE_ENTRIES = 32
-_APPEND = f"select * from append_entries({', '.join(f'${n}' for n in range(1, 18))})"
+_APPEND = (
+    "select * from append_entries($1, $2, $3, expected_if_upheld($4, $5, $6),"
+    f" {', '.join(f'${n}' for n in range(7, 20))})"
+)
 
 # A read of one query can use the pool, or a connection that is in a transaction.
 Source: TypeAlias = "Database | Connection"
 
 
 class Conflict(Exception):
-    """Another write got there first: a stream has moved on, or the idempotency key is taken."""
+    """A write lost: a stream has moved on, the idempotency key is taken, or its proviso failed."""
 
 
 class Pending(Record, frozen=True):
@@ -45,6 +48,13 @@ class Pending(Record, frozen=True):
     seed: bytes | None = None
 
 
+class Proviso(Record, frozen=True):
+    """The token may still play, and names have been changed just this many times."""
+
+    token_id: str
+    name_changes: int
+
+
 class Write(Record, frozen=True):
     """Entries, of one stream or several, that are stored together or not at all."""
 
@@ -53,6 +63,7 @@ class Write(Record, frozen=True):
     due: Mapping[str, datetime | None] = {}
     # A request that repeats this key is answered from the write's last entry.
     idempotency_key: IdempotencyKey | None = None
+    proviso: Proviso | None = None
 
 
 class Stored(Record, frozen=True):
@@ -284,7 +295,7 @@ async def _insert(connection: Connection, writes: Sequence[Write]) -> list[list[
     keys: list[tuple[Any, ...]] = []
     due: list[tuple[Any, ...]] = []
     for number, write in enumerate(writes):
-        checked = set()
+        checked, proviso = set(), write.proviso
         for pending in write.entries:
             sealed = pending.sealed
             expected = None if sealed.stream in checked else bytes.fromhex(pending.previous)
@@ -295,6 +306,8 @@ async def _insert(connection: Connection, writes: Sequence[Write]) -> list[list[
                     sealed.stream,
                     sealed.seq,
                     expected,
+                    proviso and proviso.token_id,
+                    proviso and proviso.name_changes,
                     bytes.fromhex(sealed.hash),
                     sealed.body.decode(),
                     pending.seed,
@@ -314,7 +327,7 @@ async def _insert(connection: Connection, writes: Sequence[Write]) -> list[list[
             )
         due.extend((number, subject, at) for subject, at in write.due.items())
     placed: list[list[int]] = [[] for _ in writes]
-    arguments = (*_columns(entries, 8), *_columns(keys, 6), *_columns(due, 3))
+    arguments = (*_columns(entries, 10), *_columns(keys, 6), *_columns(due, 3))
     for number, position in await connection.fetch(_APPEND, *arguments):
         placed[number].append(position)
     return placed
