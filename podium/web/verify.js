@@ -5,6 +5,7 @@
 /** @typedef {{name: string, detail: string}} Finding */
 /** @typedef {{ok: boolean, checked: Finding[], notChecked: Finding[], failure: Failure | null}} Verdict */
 /** @typedef {{stream: string, seq: number, hash: string}} Place */
+/** @typedef {{name: string, id: string, material: Uint8Array}} NoteKey */
 /** @typedef {(bound: number) => Promise<number>} Below */
 /** @typedef {(event: any, below: Below) => Promise<[unknown, unknown] | void>} Redraw */
 
@@ -174,31 +175,66 @@ async function checkDraws(file, redraw) {
 }
 
 /**
- * Rejects unless `key` signed the checkpoint. `last` is what a failure is blamed on.
- * @type {(checkpoint: string, key: string, last: {stream: string}) => Promise<{size: number, root: string}>}
+ * A log's key has the type 1, and a witness's the type 4. It gives null for any other text.
+ * @param {string} key
+ * @param {number} type
  */
-export async function openCheckpoint(checkpoint, key, last) {
-  const [, name, id, encoded] = /^([^+\s]+)\+([0-9a-f]{8})\+(A\S{43})$/.exec(key) ?? [];
+async function parseKey(key, type) {
+  const [, name, id, encoded] = /^([^+\s]+)\+([0-9a-f]{8})\+([\w+/]{44})$/.exec(key) ?? [];
   const material = fromBase64(encoded ?? "");
   const dueId = toHex(await sha256(utf8(`${name}\n`), material)).slice(0, 8);
-  demand(material[0] === 1 && id === dueId, "proof", last, "The key is not a verifier key.");
+  return material[0] === type && id === dueId ? { name, id, material } : null;
+}
 
-  const end = checkpoint.lastIndexOf("\n\n") + 1;
-  const text = checkpoint.slice(0, end);
-  const signature = String(checkpoint.slice(end))
+/**
+ * Whether the key signed a note. A witness's signature begins with a time, which it also covers.
+ * @type {(note: string, key: NoteKey) => Promise<boolean>}
+ */
+async function signedNote(note, { name, id, material }) {
+  const end = note.lastIndexOf("\n\n") + 1;
+  const signature = note
+    .slice(end)
     .split("\n")
     .filter((line) => line.startsWith(`\u2014 ${name} `))
     .map((line) => fromBase64(line.split(" ")[2]))
     .find((bytes) => toHex(bytes.slice(0, 4)) === id);
+  const cosigns = material[0] === 4;
+  if (signature?.length !== (cosigns ? 76 : 68)) return false;
+  const time = new DataView(signature.buffer).getBigUint64(4);
+  const text = (cosigns ? `cosignature/v1\ntime ${time}\n` : "") + note.slice(0, end);
   const signer = await crypto.subtle.importKey("raw", material.slice(1), "Ed25519", false, [
     "verify",
   ]);
-  const signed =
-    signature && (await crypto.subtle.verify("Ed25519", signer, signature.slice(4), utf8(text)));
+  return crypto.subtle.verify("Ed25519", signer, signature.slice(-64), utf8(text));
+}
+
+/** @type {(witnesses: string[], quorum?: number) => Promise<{keys: NoteKey[], needed: number}>} */
+async function parseQuorum(witnesses, quorum) {
+  /** @type {Map<string, NoteKey>} */
+  const keys = new Map();
+  for (const text of witnesses) {
+    const key = await parseKey(text.trim(), 4);
+    if (!key) throw new Error("A witness's key is a verifier key of type 0x04.");
+    keys.set(toHex(key.material), key);
+  }
+  const needed = quorum ?? keys.size;
+  if (quorum !== undefined && !(needed > keys.size / 2 && needed <= keys.size))
+    throw new RangeError("A quorum is over half of the witnesses given, and at most all.");
+  return { keys: [...keys.values()], needed };
+}
+
+/**
+ * Rejects unless `key` signed the checkpoint. `last` is what a failure is blamed on.
+ * @type {(checkpoint: string, key: string, last: {stream: string}) => Promise<{size: number, root: string}>}
+ */
+export async function openCheckpoint(checkpoint, key, last) {
+  const signer = await parseKey(key, 1);
+  demand(signer, "proof", last, "The key is not a verifier key.");
+  const signed = signer && (await signedNote(checkpoint, signer));
   demand(signed, "proof", last, "The key did not sign its checkpoint.");
-  const [origin, size, root] = text.split("\n");
+  const [origin, size, root] = checkpoint.split("\n");
   demand(
-    origin === name && size === `${parseInt(size)}`,
+    origin === signer?.name && size === `${parseInt(size)}`,
     "proof",
     last,
     "Its checkpoint is of another log.",
@@ -439,16 +475,18 @@ async function checkCollection(file, stream, { checked }) {
  * Checks a parsed match or collection export. A failure's texts are plain text, not HTML.
  * Rejects if the file is no export, or if the platform lacks WebCrypto or its Ed25519.
  * @param {any} file
- * @param {{playerKeys?: Record<string, string[]>, key?: string}} [options] `key` pins the server's verifier key, and demands a proof.
+ * @param {{playerKeys?: Record<string, string[]>, key?: string, witnesses?: string[], quorum?: number}} [options] `key` pins the server's verifier key, and demands a proof.
  *   `playerKeys` has, by player id, the only signing keys to accept for them.
+ *   `quorum` of the `witnesses`, or else all, must have cosigned the proof's checkpoint.
  * @returns {Promise<Verdict>}
  */
-export async function verifyExport(file, { playerKeys = {}, key } = {}) {
+export async function verifyExport(file, { playerKeys = {}, key, witnesses = [], quorum } = {}) {
   if (!globalThis.crypto?.subtle)
     throw new Error("Checking needs WebCrypto: use HTTPS or localhost.");
   const isMatch = ["podium-match/1", "podium-match/2"].includes(file?.format);
   if (!isMatch && !["podium-collection/1", "podium-collection/2"].includes(file?.format))
     throw new Error("This is not an export of Podium.");
+  const { keys, needed } = await parseQuorum(witnesses, quorum);
   const stream = isMatch ? `match:${file.match?.id}` : `player:${file.player}`;
   const rules =
     "That each actor had the right, that each move was legal, and what the moves led to.";
@@ -489,6 +527,13 @@ export async function verifyExport(file, { playerKeys = {}, key } = {}) {
         name: "proof",
         detail: "That the file is in the public log: it has no proof.",
       });
+    }
+    if (needed) {
+      const words = await Promise.all(keys.map((k) => signedNote(file.proof?.checkpoint ?? "", k)));
+      const signed = words.filter(Boolean).length;
+      const detail = `Its checkpoint has ${signed} cosignatures by your witnesses, and needs ${needed}.`;
+      demand(signed >= needed, "witnesses", { stream }, detail);
+      checked.push({ name: "witnesses", detail });
     }
     return verdict;
   } catch (error) {

@@ -13,6 +13,7 @@ from podium.domain.log.notes import Signer
 from tests.support.exports import GAMES, find_event, honest, parsed, rehash, sign
 from tests.support.log import SIGNER, proof_of
 from tests.support.signed_table import honest_signed
+from tests.support.witnesses import COSIGNERS, cosigned, submission
 
 pytestmark = pytest.mark.skipif(not shutil.which("node"), reason="Node is not installed")
 
@@ -20,9 +21,10 @@ KEPT = sorted((Path(__file__).parents[1] / "exports").glob("*.json"))
 RUNNER = """
 import { json } from "node:stream/consumers";
 import { verifyExport } from "./verify.mjs";
-const { files, key } = await json(process.stdin);
+const { files, key, ...others } = await json(process.stdin);
 const refused = (error) => ({ error: error.message });
-const verdicts = files.map((file) => verifyExport(file, { key: key ?? undefined }).catch(refused));
+const options = { key: key ?? undefined, ...others };
+const verdicts = files.map((file) => verifyExport(file, options).catch(refused));
 console.log(JSON.stringify(await Promise.all(verdicts)));
 """
 DRAWS = {
@@ -44,8 +46,8 @@ def check(tmp_path):
     (tmp_path / "verify.mjs").write_bytes((files("podium") / "web/verify.js").read_bytes())
     (tmp_path / "run.mjs").write_text(RUNNER)
 
-    def check(*documents, key=SIGNER.key.text):
-        request = json.dumps({"files": documents, "key": key}).encode()
+    def check(*documents, key=SIGNER.key.text, **options):
+        request = json.dumps({"files": documents, "key": key, **options}).encode()
         command = ["node", tmp_path / "run.mjs"]
         return json.loads(subprocess.check_output(command, input=request))
 
@@ -176,3 +178,17 @@ def test_signatures_are_held_to_their_commands_keys_and_places(check):
     verdicts = check(*map(rehash, forged))
     assert blamed(verdicts) == [due for _, due in edits]
     assert "signatures" in names(verdicts[0]["checked"])
+
+
+def test_it_demands_a_quorum_of_true_cosignatures(check):
+    a, b, _ = COSIGNERS
+    document, other = honest("collection"), submission("abc").note
+    note, keys = document["proof"]["checkpoint"], [each.key.text for each in COSIGNERS]
+    borrowed = cosigned(note, a) + cosigned(other, b).removeprefix(other)
+    notes = cosigned(note, a, b), cosigned(note, a, a), borrowed
+    documents = [document | {"proof": document["proof"] | {"checkpoint": each}} for each in notes]
+    lacking = ("witnesses", None)
+    assert blamed(check(*documents, witnesses=keys, quorum=2)) == [None, lacking, lacking]
+    bare = document | {"proof": None}
+    assert blamed(check(documents[0], bare, witnesses=keys, key=None)) == [lacking] * 2
+    assert "over half" in check(document, witnesses=keys, quorum=1)[0]["error"]
