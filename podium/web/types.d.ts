@@ -75,6 +75,7 @@ type Match<State = any> = MatchSummary & {
   resigned: number[];
   decision: string | null;
   deadline: string | null;
+  timeouts?: { in_a_row: number; left: number }[];
   state: State;
   legal_actions: Tagged[];
 };
@@ -89,6 +90,10 @@ type Choice = {
 type Entry = { seq: number; events: Tagged[]; text: (string | null)[] };
 type Update = Entry & { match: Match };
 type Act = (action: Tagged) => void;
+/** Says why a tap did nothing, with a link to the lesson on `rule`. Null takes it back. */
+type Refuse = (text: string | null, rule?: string) => void;
+/** A part of "How to play", and the rulings that it covers. */
+type Lesson = { title: string; rules: string[]; picture?: Child; text: string[] };
 
 /** One game's board for one match. Every method takes a match that has started. */
 type Table<State = any> = {
@@ -98,9 +103,14 @@ type Table<State = any> = {
   /** Draws the match, first acting out `events` at `beat` milliseconds a step unless it is 0. */
   show(match: Match<State>, events: Tagged[], beat: number): Promise<void>;
   /** The controls for `choices`, which it also marks on the board until `withdraw`. */
-  offer(match: Match<State>, choices: Choice[], act: Act): Child;
+  offer(match: Match<State>, choices: Choice[], act: Act, refuse: Refuse): Child;
   withdraw(): void;
   standings(match: Match<State>): Child;
+  lessons?(): Lesson[];
+  /** Words about the board, which the page shows beside the controls. */
+  caption?: Element;
+  /** What took the visitor out of play, such as a crash, or null while they play on. */
+  fate?(match: Match<State>): string | null;
   /** Whether the log leaves out an event, given the others of its entry. */
   glossesOver?(event: Tagged, entry: Tagged[]): boolean;
   /** The action types that `offer` covers. Any other gets a plain button. */
@@ -201,7 +211,13 @@ type CfrView = {
   secret: Tagged | null;
   due: { seat: number; reason: string; space: string | null; penalty: number } | null;
 };
+type CfrPrice = { by: number; costs: { wear?: number; roll?: boolean }[] };
+type CfrBill = { wear: number; rolls: object[]; spins: boolean; crashes: boolean; odds: number };
 type CfrRules = {
+  rolls: Record<string, number>;
+  cornering: CfrPrice[];
+  line_bonus: number;
+  slip: Record<string, number>;
   build: Record<string, number[]> & { points: number };
   skill: Record<string, number>;
 };

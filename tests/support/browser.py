@@ -14,7 +14,8 @@ PATIENCE_MS = 60_000
 _PLAY_ON = """async (selectors) => {
   while (!document.querySelector(".podium")) {
     const open = document.querySelector(".turn.yours:not([aria-busy])");
-    if (open) selectors.map((each) => document.querySelector(each)).find(Boolean).click();
+    const wanted = ["dialog[open] .primary", ...selectors];
+    if (open) wanted.map((each) => document.querySelector(each)).find(Boolean).click();
     await new Promise((resolve) => setTimeout(resolve, 15));
   }
 }"""

@@ -88,7 +88,7 @@ def test_florence_is_played_to_its_end_and_a_play_scores_what_its_cell_promised(
         page.locator(".hand .playable").first.press("Enter")
         if turn == 2:
             page.locator(".cell:not(.legal)").first.click()
-            visitor.sees(".toast", "Rule F5")
+            visitor.sees(".turn .problem", "goes on a free cell")
             visitor.check_page()
             page.locator(".cell.legal").first.focus()
         promised.append(int(page.locator(".cell:focus .gain").inner_text()))
@@ -103,19 +103,26 @@ def test_cfr_is_raced_to_its_end_beside_a_historical_driver(visit, ada):
     clark = {"type": "historical", "driver": "jim-clark"}
     match = ada.create("cfr", [ME, clark], options={"track": "monaco", "laps": 1})
     visitor = visit(f"match/{match['id']}", ada)
+    visitor.press("Build my own")
     top_speed = visitor.page.get_by_role("radiogroup", name="Top speed")
     top_speed.get_by_label("200").check()
     visitor.press("Build this car")
-    visitor.sees(".turn [role=alert]", "Rule C2")
+    expect(visitor.page.locator(".turn > .problem")).to_have_text(
+        "A whole set-up spends at most 2 build points. See the rule"
+    )
+    visitor.press("See the rule")
+    visitor.sees(".guide .asked", "Before the start")
+    visitor.check_page()
+    visitor.press("Close")
     visitor.excuse("422")
     visitor.check_page()
     top_speed.get_by_label("140").check()
     visitor.press("Build this car")
     visitor.page.get_by_role("combobox", name="Wear").select_option("1")
     visitor.press("Place the bid")
-    visitor.page.get_by_label("Block a forced pass").check()
+    visitor.page.get_by_label("Block a pass").check()
     visitor.page.get_by_role("button", name="60 Clear").click()
-    visitor.page.get_by_label("Speed").select_option("40")
+    visitor.page.get_by_role("button", name="Brake to 40").click()
     visitor.check_page()
     visitor.page.locator(".route").first.click()
     visitor.page.get_by_role("button", name="Pay 1 wear").click()
@@ -412,7 +419,7 @@ def test_a_drawn_card_stays_in_hand_when_clicked_and_a_clock_moves_nothing(visit
     heights = visitor.page.evaluate(
         """() => ["9 s", "10 seconds and more left"].map((text) => {
           document.querySelector(".clock").textContent = text;
-          return document.querySelector(".match > .heading").offsetHeight;
+          return document.querySelector(".whose").offsetHeight;
         })"""
     )
     assert heights[0] == heights[1]
@@ -456,5 +463,5 @@ def test_choices_that_could_not_be_fetched_can_be_asked_for_again(visit, ada):
     visitor = visit("", ada)
     visitor.page.route("**/choices", lambda route: route.fulfill(status=503, json={}), times=1)
     visitor.open(f"match/{ada.create('cfr', [ME])['id']}").press("Show my choices")
-    visitor.sees(".turn", "Build your car")
+    visitor.sees(".turn", "Choose your car")
     visitor.excuse("503")

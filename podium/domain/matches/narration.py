@@ -5,6 +5,7 @@ from typing import Any
 
 from podium.domain.matches import commands as c
 from podium.domain.matches.match import Match
+from podium.domain.matches.referee import TIMEOUTS_TO_RESIGN
 
 
 def sentence(
@@ -18,6 +19,8 @@ def sentence(
             return "A seat is free again."
         case c.MatchStarted():
             return "The match starts."
+        case c.SeatResigned(seat) if match.timeouts_in_a_row[seat] >= TIMEOUTS_TO_RESIGN:
+            return f"{names[seat]} is out, after {TIMEOUTS_TO_RESIGN} time-outs in a row."
         case c.SeatResigned(seat):
             return f"{names[seat]} resigns."
         case c.TimedOut(seat):

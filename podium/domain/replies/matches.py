@@ -63,6 +63,13 @@ class MatchSummary(Record, frozen=True, kw_only=True):
     ready_seconds: ReadySeconds | UnsetType = UNSET
 
 
+class Timeouts(Record, frozen=True):
+    """How often a seat's clock has run out since it last acted. At 0 `left`, that put it out."""
+
+    in_a_row: int
+    left: Annotated[int, Meta(description="So many more in a row put the seat out of the match.")]
+
+
 class MatchView(MatchSummary, frozen=True, kw_only=True):
     """A match after entry `seq`, as the caller may see it.
 
@@ -91,6 +98,10 @@ class MatchView(MatchSummary, frozen=True, kw_only=True):
         str | None, Meta(description="Names the choice now open to you. Send it with your action.")
     ]
     deadline: Instant | None
+    timeouts: Annotated[
+        list[Timeouts] | UnsetType,
+        Meta(description="By seat. Absent while no seat has a time-out against it."),
+    ] = UNSET
     state: Annotated[
         GameView, Meta(description="The game as your seat may see it. Null before the start.")
     ]

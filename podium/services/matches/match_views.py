@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from msgspec import UNSET
+from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
 from podium.domain.matches.bot_accounts import bot_mark
 from podium.domain.matches.game import Edition, Persona
 from podium.domain.matches.match import Match, MatchEntry, visible_events
+from podium.domain.matches.referee import TIMEOUTS_TO_RESIGN
 from podium.domain.matches.seats import BotSeat, HistoricalSeat, InviteSeat, Seat
 from podium.domain.replies.matches import (
     EntryView,
     MatchSummary,
     MatchView,
     SeatView,
+    Timeouts,
     Update,
 )
 from podium.projections.match_list import Listing
@@ -65,9 +67,16 @@ def match_view(
         deadline=_deadline(match, seat, resumed_at) if created.clock or match.deal else None,
         ready_seconds=created.ready_seconds,
         to_stir=list(match.to_stir) if match.deal else UNSET,
+        timeouts=_timeouts(match),
         state=game.view(match.state, seat) if match.setup else None,
         legal_actions=game.legal_actions(match.state, seat) if acting and seat is not None else (),
     )
+
+
+def _timeouts(match: Match) -> list[Timeouts] | UnsetType:
+    if not any(match.timeouts_in_a_row):
+        return UNSET
+    return [Timeouts(count, TIMEOUTS_TO_RESIGN - count) for count in match.timeouts_in_a_row]
 
 
 def match_summary(

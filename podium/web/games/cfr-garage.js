@@ -3,36 +3,78 @@
 import { fill, h, range } from "../core/dom.js";
 import { count, sentence } from "../core/words.js";
 import { field, form, select, valuesOf } from "../parts/forms.js";
+import { tip } from "../parts/guide.js";
+import { ignoreStrayTaps } from "../parts/taps.js";
+import { choice } from "./plain.js";
 
 /** @typedef {import("./cfr-controls.js").Cockpit} Cockpit */
 
 const POINTS = [-1, 0, 1, 2];
-/** A car that is easy to drive, offered to start from. @type {Record<string, number>} */
-const SUGGESTED = {
-  acceleration: 1,
-  deceleration: 0,
-  top_speed: 0,
-  start_speed: 0,
-  wear: 1,
-  skill: 0,
+/** @type {Record<string, string>} */
+const ATTRIBUTES = {
+  acceleration: "Gain this many mph a turn.",
+  deceleration: "Shed this many mph a turn.",
+  top_speed: "Go this many mph at most.",
+  start_speed: "Pull away at this many mph.",
+  wear: "Spend it to corner faster.",
+  skill: "Green + red chips improve rolls.",
 };
+const PLAIN_CAR = Object.fromEntries(Object.keys(ATTRIBUTES).map((name) => [name, 0]));
+/** @type {[name: string, about: string, points: Record<string, number>][]} */
+const READY_MADE = [
+  [
+    "All-rounder",
+    "Quick out of corners, with tyres to spare. A good first car.",
+    { acceleration: 1, wear: 1 },
+  ],
+  ["Late braker", "Strong brakes forgive a fast approach.", { acceleration: 1, deceleration: 1 }],
+  [
+    "Rocket",
+    "Fast on long straights, but with few chips.",
+    { acceleration: 1, top_speed: 2, skill: -1 },
+  ],
+];
+
+/** @param {Record<string, number>} car */
+const pointsOf = (car) => Object.values(car).reduce((sum, points) => sum + points);
 
 /** @type {(values: Record<string, string>) => Record<string, number>} */
 const numbers = (values) =>
   Object.fromEntries(Object.entries(values).map(([name, value]) => [name, Number(value)]));
 
 /** @param {Cockpit} cockpit */
-export function setUp({ match: { state }, rules: { build }, act }) {
+export function setUp(cockpit) {
+  const cars = READY_MADE.filter(([, , points]) => pointsOf(points) <= cockpit.rules.build.points);
+  function tune() {
+    fill(element, tuning(cockpit));
+    ignoreStrayTaps(element);
+  }
+  const element = h(
+    "div.stack",
+    h("h2", "Choose your car"),
+    h(
+      "div.choices.cars",
+      cars.map(([name, about, points]) =>
+        choice(name, about, () => cockpit.act({ type: "cfr.setup", ...PLAIN_CAR, ...points })),
+      ),
+    ),
+    h("button", { type: "button", onclick: tune }, "Build my own"),
+  );
+  return element;
+}
+
+/** @param {Cockpit} cockpit */
+function tuning({ match: { state }, rules: { build }, act }) {
   /** @type {(name: string, level: number) => string | number} */
   function bought(name, level) {
     if (name === "skill") return `${build.green_per_lap[level] * state.laps}+${build.red[level]}`;
     return name === "wear" ? build.wear_per_lap[level] * state.laps : build[name][level];
   }
-  const rows = Object.entries(SUGGESTED).map(([name, suggested]) =>
+  const rows = Object.entries(ATTRIBUTES).map(([name, about]) =>
     h(
       "div.levels",
       { role: "radiogroup", "aria-label": sentence(name) },
-      h("span", name === "skill" ? "Skill: green+red" : sentence(name)),
+      h("span", h("b", sentence(name)), h("small", about)),
       POINTS.map((points, level) =>
         h(
           "label",
@@ -40,9 +82,9 @@ export function setUp({ match: { state }, rules: { build }, act }) {
             type: "radio",
             name,
             value: points,
-            checked: points === (state.secret?.[name] ?? suggested),
+            checked: points === (state.secret?.[name] ?? READY_MADE[0][2][name] ?? 0),
           }),
-          h("span", bought(name, level)),
+          h("span", bought(name, level), h("small", `${points} pt`)),
         ),
       ),
     ),
@@ -51,19 +93,11 @@ export function setUp({ match: { state }, rules: { build }, act }) {
   const element = form(
     "Build this car",
     (values) => act({ type: "cfr.setup", ...numbers(values) }),
-    h(
-      "div.levels",
-      { "aria-hidden": true },
-      h("span", "Points"),
-      POINTS.map((points) => h("small", points)),
-    ),
-    rows,
+    h("div.garage", rows),
     budget,
   );
   function tally() {
-    const left =
-      build.points -
-      Object.values(numbers(valuesOf(element))).reduce((sum, points) => sum + points);
+    const left = build.points - pointsOf(numbers(valuesOf(element)));
     fill(
       budget,
       left < 0
@@ -94,6 +128,7 @@ export function bid({ match: { state }, car, rules: { skill }, act }) {
       "p.hint",
       `The highest bid starts first, and everyone pays. A wear counts ${skill.half_points_per_wear / 2} and a point of skill ${skill.half_points_per_skill / 2}.`,
     ),
+    tip("Wear pays for fast corners, and skill improves rolls. It is fine to bid nothing."),
     form(
       "Place the bid",
       (values) => act({ type: "cfr.bid", ...numbers(values) }),

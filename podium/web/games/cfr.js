@@ -6,6 +6,7 @@ import { ordinal, sentence } from "../core/words.js";
 import { die } from "../parts/dice.js";
 import { seatRow, token } from "../parts/seats.js";
 import { cfrControls } from "./cfr-controls.js";
+import { cfrLessons } from "../guides/cfr.js";
 import { trackBoard } from "./track-board.js";
 import { drawRoad, layOut } from "./track-layout.js";
 
@@ -19,27 +20,32 @@ function running({ cars }) {
   );
 }
 
+/** @type {Record<string, string>} */
+const FATES = {
+  crashed: "You crashed. Your race is over.",
+  retired: "Your car has retired. Your race is over.",
+};
+
+/** @param {CfrCar} car */
+const supplies = (car) =>
+  /** @type {const} */ (["wear", "green", "red"]).map((kind) =>
+    h(`span.chip.${kind}`, `${car[kind]} ${kind}`),
+  );
+
 /** @type {(car: CfrCar, paced: string | undefined) => Child[]} */
 function details(car, paced) {
-  const chip = (/** @type {string} */ kind, /** @type {number} */ amount) =>
-    h(`span.chip.${kind}`, `${amount} ${kind}`);
   const driver = car.historical;
   return [
     car.top_speed > 0 && [
       h("b", car.status === "running" ? `${car.speed} mph` : sentence(car.status)),
-      chip("wear", car.wear),
-      chip("green", car.green),
-      chip("red", car.red),
+      supplies(car),
+      !driver &&
+        h("span", `+${car.acceleration} / −${car.deceleration} mph a turn, up to ${car.top_speed}`),
     ],
     car.engine_damage > 0 && h("span.tag.urgent", "engine"),
     car.brake_damage > 0 && h("span.tag.urgent", "brakes"),
     driver &&
-      car.out === null &&
-      h(
-        "span.reasoning",
-        `${"★".repeat(driver.stars)} ${sentence(driver.strategy)}`,
-        paced && `: ${paced}`,
-      ),
+      h("span.reasoning", `${"★".repeat(driver.stars)} `, paced || sentence(driver.strategy)),
   ];
 }
 
@@ -60,6 +66,11 @@ export async function cfrTable({ content: digests }) {
   return {
     board: board.element,
     handles: ["cfr.setup", "cfr.bid", "cfr.plot", "cfr.move", "cfr.pay", "cfr.break_red"],
+    lessons: () => cfrLessons(rules),
+    fate({ state, you, result }) {
+      const { status } = state.cars[you ?? 0];
+      return FATES[status] ?? (status === "finished" && !result ? "You take the flag!" : null);
+    },
     note({ seq, events, text }) {
       const paced = events.findIndex(({ type }) => type === "cfr.paced");
       if (paced >= 0) paces.set(seq, [events[paced].seat, text[paced] ?? ""]);
@@ -76,6 +87,10 @@ export async function cfrTable({ content: digests }) {
             h("strong", sentence(event.outcome)),
           );
           await pause(beat * 2);
+        }
+        if (type === "cfr.left_track" && event.status === "crashed") {
+          fill(board.tray, token(seat), h("strong.crash", "Crashes out!"));
+          await pause(beat * 4);
         }
       }
       for (const { seat, space, status } of state.cars)
@@ -106,6 +121,9 @@ export async function cfrTable({ content: digests }) {
         board.status,
         h("strong", track.name),
         state.turn ? `Turn ${state.turn} · Lap ${lap} of ${state.laps}` : "Before the start",
+        you !== null &&
+          state.cars[you].top_speed > 0 &&
+          h("span.mine", token(you), "You", supplies(state.cars[you])),
       );
     },
     offer: (match, choices, act) =>

@@ -3,11 +3,19 @@
 import { fill, h } from "../core/dom.js";
 import { count } from "../core/words.js";
 import { die } from "../parts/dice.js";
+import { tip } from "../parts/guide.js";
 import { ofType, plainChoices } from "./plain.js";
 
 /** @typedef {import("./track-layout.js").Layout} Layout */
 
 const LANES = ["Left lane", "Middle lane", "Right lane"];
+
+/** Corners and Boost are explained before the dice are chosen. @type {(state: ElfView) => Child} */
+const beforeRolling = ({ level, vroom }) => [
+  level !== "introductory" &&
+    tip("A number on the road is a limit. Enter it with more dice than that, and you spin out."),
+  tip(`A 1 is set aside as Boost. ${vroom} Boost buy an extra turn.`),
+];
 
 /** @type {(moves: Choice[], layout: Layout) => Route[]} */
 function routes(moves, { at, all, onward }) {
@@ -85,15 +93,17 @@ export function elfControls(match, choices, act, layout, board) {
         h("h2", "Pick a gear, in secret"),
         h("p.hint", "You will roll that many dice. Used gears come back after four rounds."),
         plainChoices(choices, act, "numbers"),
+        beforeRolling(state),
       ];
     case "dice":
       return [
         h("h2", choices.length > 1 ? "How many dice?" : "Roll your gear"),
         h(
           "p.hint",
-          "Each die is a space, but if any two match you move only one. You get two re-rolls, and a 1 becomes Boost.",
+          "Each die is a space, but if any two match you move only one. You get two re-rolls.",
         ),
         plainChoices(choices, act, "numbers"),
+        beforeRolling(state),
       ];
     case "vroom":
       return [h("h2", "Your Boost is full"), plainChoices(choices, act)];
@@ -109,6 +119,11 @@ export function elfControls(match, choices, act, layout, board) {
         ),
         state.dice.length > 0 && rerolling(state, ofType(choices, "elf.reroll"), act),
         board.offer(from, routes(ofType(choices, "elf.move"), layout), act),
+        tip(
+          matching && state.rerolls_left
+            ? "Two dice match. Roll the red ones again, or drive one space."
+            : "Each letter marks a space on the track. Pick where to end.",
+        ),
       ];
     }
   }

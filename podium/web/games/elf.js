@@ -7,6 +7,7 @@ import { die, meter } from "../parts/dice.js";
 import { seatRow, token } from "../parts/seats.js";
 import { elfControls } from "./elf-controls.js";
 import { forest } from "./elf-forest.js";
+import { elfLessons } from "../guides/elf.js";
 import { trackBoard } from "./track-board.js";
 import { drawRoad, layOut } from "./track-layout.js";
 
@@ -47,7 +48,7 @@ function standings(match) {
 }
 
 /** @type {(match: Match) => Promise<Table<ElfView>>} */
-export async function elfTable({ content: digests, options }) {
+export async function elfTable({ content: digests, options, state: first }) {
   /** @type {Track} */
   const track = await content(digests.track);
   const layout = layOut(track);
@@ -63,6 +64,11 @@ export async function elfTable({ content: digests, options }) {
 
   return {
     board: board.element,
+    lessons: () => elfLessons(first),
+    fate: ({ state, you, result }) => {
+      const place = state.karts[you ?? 0].place;
+      return place && !result ? `You finish ${ordinal(place)}.` : null;
+    },
     handles: ["elf.gear", "elf.roll", "elf.reroll", "elf.move", "elf.vroom"],
     async show({ state, to_act, you, result }, events, beat) {
       for (const { type, seat, ...event } of beat ? events : []) {
@@ -92,6 +98,8 @@ export async function elfTable({ content: digests, options }) {
         board.status,
         h("strong", track.name),
         `Round ${state.round} · Lap ${lap} of ${state.laps}`,
+        you !== null &&
+          h("span.mine", token(you), "You", meter("Boost", state.karts[you].boost, state.vroom)),
       );
       fill(
         board.tray,

@@ -4,9 +4,10 @@ import { content } from "../core/catalogue.js";
 import { fill, focus, h, pause, range, svg } from "../core/dom.js";
 import { count, seatNames } from "../core/words.js";
 import { cardFace } from "../parts/card.js";
-import { toast } from "../parts/feedback.js";
+import { tip } from "../parts/guide.js";
 import { seatRow, token } from "../parts/seats.js";
-import { ofType, plainChoices } from "./plain.js";
+import { ENDING, florenceLessons, REPLACING, SCORING } from "../guides/florence.js";
+import { choice, ofType, takeWithCare } from "./plain.js";
 
 const CELLS = [
   "top left",
@@ -37,6 +38,19 @@ function standings(match) {
   );
 }
 
+/** What most needs saying at this turn. @type {(state: FlorenceView, choices: Choice[]) => Child} */
+function advice({ table, hand }, choices) {
+  const plays = ofType(choices, "florence.play");
+  if (hand?.length === 1 && plays.some(({ risk }) => risk === "danger")) {
+    const hopeless = plays.every(({ risk }) => risk === "danger");
+    return h(
+      "p.warning",
+      `Your last card ends the match, and ${hopeless ? "you would lose" : "on a red cell you lose"}.`,
+    );
+  }
+  return table.includes(null) ? tip(SCORING) : h("p.hint", REPLACING);
+}
+
 /** @type {(match: Match) => Promise<Table<FlorenceView>>} */
 export async function florenceTable(first) {
   /** @type {CardSet} */
@@ -50,10 +64,15 @@ export async function florenceTable(first) {
     "aria-hidden": true,
   });
   const hand = h("div.hand", { role: "group", "aria-label": "Hand" });
-  const [about, score] = [h("p.about"), h("div.score", { "aria-hidden": true })];
+  const [about, score] = [
+    h("p.about", { "aria-live": "polite" }),
+    h("div.score", { "aria-hidden": true }),
+  ];
   let match = /** @type {Match<FlorenceView>} */ (first);
-  /** @type {{act: Act, plays: Choice[], held: string | null} | null} */
+  /** @type {{act: Act, refuse: Refuse, plays: Choice[], held: string | null} | null} */
   let turn = null;
+  /** Why the match ended, in the words of the log. */
+  let ending = "";
 
   /** @type {(cell: number, fresh: Tagged | undefined) => HTMLElement} */
   function drawCell(cell, fresh) {
@@ -63,43 +82,48 @@ export async function florenceTable(first) {
       ({ action }) => action.card === turn?.held && action.cell === cell,
     );
     return h(
-      `button.cell.${play ? "legal" : ""}.${fresh?.cell === cell ? "fresh" : ""}`,
+      `button.cell.${play ? `legal.${play.risk}` : ""}.${fresh?.cell === cell ? "fresh" : ""}`,
       {
         type: "button",
         "data-key": `cell-${cell}`,
         title: play?.note,
-        onclick: () => (play ? turn?.act(play.action) : refuse(id)),
+        onclick: () => (play ? turn && takeWithCare(play, turn.act) : tapCell(id)),
       },
       h("span.unseen", CELLS[cell], !id && ", empty"),
       id && cardFace(card(id)),
       owner !== null && token(owner),
-      play && [h("span.unseen", "Play here for"), h("span.gain", `+${play.effects.points}`)],
+      play && [
+        h("span.unseen", "Play here for"),
+        h("span.gain", `+${play.effects.points}`, play.risk === "danger" && h("small", "loses")),
+      ],
     );
   }
 
+  /** @param {string} id */
+  function tellStory(id) {
+    fill(about, h("b", card(id).name), " ", card(id).text);
+    turn?.refuse(null);
+  }
+
   /** @param {string | null} laid */
-  function refuse(laid) {
-    if (laid) fill(about, card(laid).text);
+  function tapCell(laid) {
+    if (laid) tellStory(laid);
     if (!turn) return;
-    if (!turn.held) toast("Pick a card from your hand first.");
-    else if (match.state.table.includes(null))
-      toast("Until the table is full, a card goes on a free cell. (Rule F5)");
-    else
-      toast(
-        "A card replaces a jolly, one of its colour that is no higher, or one of equal value. (Rule F6)",
-      );
+    if (!turn.held) {
+      if (!laid) turn.refuse("Pick a card from your hand first.");
+    } else if (match.state.table.includes(null))
+      turn.refuse("Until the table is full, a card goes on a free cell.", "F5");
+    else turn.refuse("Your card cannot cover that one.", "F6");
   }
 
   /** @param {string} id */
   function pick(id) {
-    fill(about, card(id).text);
+    tellStory(id);
     if (!turn) return;
     if (!turn.plays.some(({ action }) => action.card === id)) {
-      return toast(
-        match.state.drew && id !== match.state.drawn
-          ? "After a draw, you can play only the card that you drew. (Rule F7)"
-          : `${card(id).name} can replace no card on the table. (Rule F6)`,
-      );
+      return match.state.drew && id !== match.state.drawn
+        ? turn.refuse("Only the card that you drew can be played.", "F7")
+        : turn.refuse("It can cover no card on the table.", "F6");
     }
     turn.held = turn.held === id && id !== match.state.drawn ? null : id;
     draw();
@@ -137,9 +161,14 @@ export async function florenceTable(first) {
   }
 
   return {
-    board: h("div.florence", h("div.table", grid, lines), h("div.rack", score, hand, about)),
+    board: h("div.florence", h("div.table", grid, lines), h("div.rack", score, hand)),
+    caption: about,
+    lessons: () => florenceLessons(set),
     handles: ["florence.play", "florence.draw", "florence.pass"],
     hasHands: true,
+    note({ events, text }) {
+      ending = text[events.findIndex(({ type }) => type === "florence.ended")] ?? ending;
+    },
     async show(now, events, beat) {
       match = now;
       const played = events.find(({ type }) => type === "florence.played");
@@ -157,18 +186,23 @@ export async function florenceTable(first) {
           h(
             seat === now.state.active ? "span.active" : "span",
             token(seat),
-            h("bdi", seatNames(now)[seat]),
+            h("bdi", seat === now.you ? "You" : seatNames(now)[seat]),
+            h("small", count(now.state.hand_sizes[seat], "card")),
             h("b", points),
           ),
         ),
       );
-      if (played) fill(about, card(played.card).text);
+      const passed = events.find(({ type }) => type === "florence.passed");
+      if (now.result) fill(about, ending);
+      else if (passed && passed.seat !== now.you)
+        fill(about, `${seatNames(now)[passed.seat]} passed. `, ENDING);
+      else if (played || passed || !about.hasChildNodes()) fill(about, ENDING);
       draw(beat ? played : undefined);
       await pause(played ? beat * 2 : beat);
     },
-    offer({ state }, choices, act) {
+    offer({ state }, choices, act, refuse) {
       const plays = ofType(choices, "florence.play");
-      turn = { act, plays, held: plays.length ? state.drawn : null };
+      turn = { act, refuse, plays, held: plays.length ? state.drawn : null };
       draw();
       return [
         h(
@@ -179,10 +213,12 @@ export async function florenceTable(first) {
               : "Pick a card, then a cell"
             : "No card fits",
         ),
-        plainChoices(ofType(choices, "florence.draw", "florence.pass"), act),
+        advice(state, choices),
         h(
-          "p.hint",
-          "Each line through your card scores 1 for a pair of one colour, 3 for three of one colour, or 6 for three of one theme.",
+          "div.choices",
+          ofType(choices, "florence.draw", "florence.pass").map((each) =>
+            choice(each.label, each.note, () => takeWithCare(each, act), each.risk),
+          ),
         ),
       ];
     },

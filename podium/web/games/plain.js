@@ -2,6 +2,7 @@
 
 import { fill, h } from "../core/dom.js";
 import { sentence } from "../core/words.js";
+import { confirmed } from "../parts/feedback.js";
 import { seatRow } from "../parts/seats.js";
 
 /** @type {(title: Child, note: Child, onclick: () => void, style?: string) => HTMLElement} */
@@ -21,6 +22,12 @@ export const plainChoices = (choices, act, style = "") =>
     choices.map(({ action, label, note, risk }) => choice(label, note, () => act(action), risk)),
   );
 
+/** Takes a choice, but asks first if it can lose the match. @type {(choice: Choice, act: Act) => Promise<void>} */
+export async function takeWithCare({ action, label, note, risk }, act) {
+  if (risk !== "danger" || (await confirmed(`${label}?`, note, "Do it anyway", "Think again")))
+    act(action);
+}
+
 /** @type {(choices: Choice[], ...types: string[]) => Choice[]} */
 export const ofType = (choices, ...types) =>
   choices.filter(({ action }) => types.includes(action.type));
@@ -39,7 +46,7 @@ export async function plainTable() {
         ),
       );
     },
-    offer: () => h("h2", "Your move"),
+    offer: () => h("h2", "Choose a move"),
     withdraw() {},
     standings: (match) => match.seats.map(({ seat }) => seatRow(match, seat)),
   };

@@ -2,6 +2,7 @@
 
 import { fill, h, pause, svg } from "../core/dom.js";
 import { seatClass } from "../parts/seats.js";
+import { ignoreStrayTaps } from "../parts/taps.js";
 import { bounds, outline } from "./track-layout.js";
 
 /** A lane narrower than this is too small to read, so the camera follows the action instead. */
@@ -9,6 +10,8 @@ const READABLE_LANE_PX = 19;
 const CLOSEST_LANE_PX = 30;
 /** Cars are drawn larger than life where a lane is narrower than this. */
 const NARROWEST_CAR_PX = 13;
+/** So many routes fit on a phone beside the board. The rest are a page on. */
+const ROUTES_ON_A_PAGE = 6;
 
 /** A car that points right, in a lane 20 wide. @param {number} seat */
 export const carShape = (seat) =>
@@ -17,6 +20,32 @@ export const carShape = (seat) =>
     svg("path.tyres", { d: "M-14-9h8v18h-8zM6-8.5h7v17H6z" }),
     svg("path.paint", { d: "M-18-7h3v4l7-3.5H2L15-2v-5h3V7h-3V2L2 6.5H-8L-15 3v4h-3z" }),
   );
+
+/** @param {HTMLElement[]} buttons */
+function paged(buttons) {
+  const element = h("div.choices.routes");
+  const size = buttons.length > ROUTES_ON_A_PAGE ? ROUTES_ON_A_PAGE - 1 : ROUTES_ON_A_PAGE;
+  /** @param {number} start */
+  function turnTo(start) {
+    const left = buttons.length - start - size;
+    const onclick = () => {
+      turnTo(left > 0 ? start + size : 0);
+      ignoreStrayTaps(element);
+    };
+    fill(
+      element,
+      buttons.slice(start, start + size),
+      buttons.length > size &&
+        h(
+          "button.more",
+          { type: "button", "data-key": "more", onclick },
+          left > 0 ? `${left} more` : "Back to the first",
+        ),
+    );
+  }
+  turnTo(0);
+  return element;
+}
 
 /**
  * @param {import("./track-layout.js").Layout} layout
@@ -226,7 +255,7 @@ export function trackBoard(layout, road, label) {
         letters.append(svg("text", { x, y, "font-size": lane * 0.66 }, letter(index)));
       });
       watch([from, ...routes.flatMap(({ path }) => path)]);
-      return h("div.choices.routes", buttons);
+      return paged(buttons);
     },
   };
 }

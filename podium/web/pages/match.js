@@ -3,13 +3,16 @@
 import { get, getAll } from "../core/api.js";
 import { gameName } from "../core/catalogue.js";
 import { answerDeal, command } from "../core/commands.js";
-import { every, fill, h, wantsMotion } from "../core/dom.js";
+import { fill, h, wantsMotion } from "../core/dom.js";
+import { readServerTime } from "../core/server-time.js";
 import { follow } from "../core/stream.js";
-import { duration, terms } from "../core/words.js";
+import { terms } from "../core/words.js";
 import { tableFor } from "../games/index.js";
 import { witness } from "../parts/audit.js";
 import { connectionBanner } from "../parts/connection.js";
-import { button, confirmed, heading, panel } from "../parts/feedback.js";
+import { countdown } from "../parts/countdown.js";
+import { button, confirmed, heading, panel, toast } from "../parts/feedback.js";
+import { guideButton, isLearning, setLearning } from "../parts/guide.js";
 import { logLine, logList, tell } from "../parts/log.js";
 import { turnPanel } from "../parts/turn.js";
 import { waitingRoom } from "./waiting-room.js";
@@ -17,7 +20,6 @@ import { waitingRoom } from "./waiting-room.js";
 const BEAT_MS = 420;
 /** With more entries than this left to show, the board jumps ahead. */
 const LONGEST_BACKLOG = 60;
-const URGENT_SECONDS = 10;
 
 /** @type {View} */
 export async function matchPage({ parts: [id], query, signal }) {
@@ -36,14 +38,21 @@ export async function matchPage({ parts: [id], query, signal }) {
 /** @type {(first: Match, championship: string | null, signal: AbortSignal) => Promise<Child>} */
 async function live(first, championship, signal) {
   const path = `/v1/matches/${first.id}`;
-  /** @type {[Table, Entry[]]} */
+  /** @type {[Table, Entry[], unknown]} */
   const [table, entries] = await Promise.all([
     tableFor(first),
     getAll(`${path}/events`, { text: true }),
+    first.deadline && readServerTime(),
   ]);
-  const [seats, log, clock] = [h("ol.seats"), logList(), h("span.clock", { role: "timer" })];
+  let [shown, newest, catchingUp, wasCutOff, skipping] = [first, first, false, false, false];
+  const [seats, log, banner] = [h("ol.seats"), logList(), connectionBanner()];
   const spoken = h("p.ticker", { role: "status" });
-  const [turn, banner] = [turnPanel(table, championship), connectionBanner()];
+  const clock = countdown(() => newest, signal);
+  function skip() {
+    skipping = true;
+    if (!newest.result) toast("The others are still playing. The result will appear here.");
+  }
+  const turn = turnPanel({ game: first.game, table, championship, clock, skip });
   turn.element.append(spoken);
   const resign = button("quiet", "Resign", async () => {
     if (
@@ -59,7 +68,6 @@ async function live(first, championship, signal) {
   const backlog = [];
   /** The seats with a stream open, once the server has said. @type {number[] | null} */
   let connected = null;
-  let [shown, newest, catchingUp, wasCutOff] = [first, first, false, false];
 
   /** @param {Entry} entry */
   function record(entry) {
@@ -78,14 +86,6 @@ async function live(first, championship, signal) {
     }
   }
 
-  function showClock() {
-    const seconds = newest.deadline
-      ? Math.max(0, (Date.parse(newest.deadline) - Date.now()) / 1000)
-      : null;
-    fill(clock, seconds !== null && `${duration(seconds)} left`);
-    clock.classList.toggle("urgent", seconds !== null && seconds < URGENT_SECONDS);
-  }
-
   /** @param {Match} match */
   function settle(match) {
     shown = match;
@@ -93,7 +93,6 @@ async function live(first, championship, signal) {
     resign.hidden =
       match.you === null || Boolean(match.result) || match.resigned.includes(match.you);
     showSeats();
-    showClock();
   }
 
   /** Acts out each entry in turn, faster when the visitor's clock or a queue of entries is waiting. */
@@ -101,11 +100,15 @@ async function live(first, championship, signal) {
     catchingUp = true;
     for (let update = backlog.shift(); update && !signal.aborted; update = backlog.shift()) {
       const hurry = newest.decision && newest.deadline ? 4 : 1 + Math.floor(backlog.length / 8) / 2;
-      const skip = !wantsMotion() || document.hidden || backlog.length > LONGEST_BACKLOG;
+      const jump =
+        skipping || !wantsMotion() || document.hidden || backlog.length > LONGEST_BACKLOG;
       if (update.match.decision !== shown.decision) turn.show(shown, false);
-      await table.show(update.match, update.events, skip ? 0 : BEAT_MS / hurry);
+      await table.show(update.match, update.events, jump ? 0 : BEAT_MS / hurry);
       record(update);
       settle(update.match);
+      const { result, you, resigned } = update.match;
+      if (result?.reason === "completed" && you !== null && !resigned.includes(you))
+        setLearning(first.game, false);
     }
     catchingUp = false;
   }
@@ -114,7 +117,6 @@ async function live(first, championship, signal) {
   past.forEach(record);
   await table.show(first, past.at(-1)?.events ?? [], 0);
   settle(first);
-  every(500, signal, showClock);
   if (!first.result) {
     follow(
       `${path}/stream`,
@@ -132,17 +134,20 @@ async function live(first, championship, signal) {
       },
       (isConnected) => {
         banner.report(isConnected);
+        // A device that has slept may have had its clock put right meanwhile.
+        if (isConnected && first.clock) readServerTime();
         if (isConnected && wasCutOff) turn.clearProblem();
         wasCutOff = !isConnected;
       },
     );
   }
+  const title = heading(gameName(first.game), terms(first), guideButton(first.game, table), resign);
+  title.prepend(h("a.back", { href: "#/", "aria-label": "Leave for the lobby" }, "‹"));
   return h(
-    "div.match",
-    heading(gameName(first.game), terms(first), clock, resign),
+    `div.match.live.${isLearning(first.game) ? "learning" : ""}`,
     banner.element,
-    h("div.stage", table.board),
-    h("div.side", turn.element, panel("Standings", seats)),
+    h("div.arena", title, h("div.stage", table.board), turn.element),
+    h("div.side", panel("Standings", seats)),
     h("div.below", panel("Log", log)),
   );
 }

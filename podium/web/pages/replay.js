@@ -9,6 +9,7 @@ import { seatNames, terms } from "../core/words.js";
 import { tableFor } from "../games/index.js";
 import { button, copy, heading, panel } from "../parts/feedback.js";
 import { field, select } from "../parts/forms.js";
+import { guideButton } from "../parts/guide.js";
 import { logLine, logList, tell } from "../parts/log.js";
 import { plot } from "../parts/plot.js";
 import { podium } from "../parts/seats.js";
@@ -132,6 +133,7 @@ export async function replayPage({ parts: [id, seq], query, signal }) {
     { onchange: () => go(link(eyes.value)) },
   );
   const tools = [
+    guideButton(match.game, table),
     button("", "Copy link to this move", () => copy(absolute(link()))),
     match.result
       ? h("a.button.primary", { href: `#/audit/${id}` }, "Audit")
@@ -143,7 +145,7 @@ export async function replayPage({ parts: [id, seq], query, signal }) {
     h("div.stage", table.board, controls.element),
     h(
       "div.side",
-      h("section.panel.now", now),
+      h("section.panel.now", now, table.caption),
       panel("Standings", seats, match.result && table.hasHands && field("Show the hand of", eyes)),
     ),
     h("div.below", chart && h("div.panel", chart.element), panel("Log", log)),

@@ -1,16 +1,13 @@
 // Telling the visitor what happened: messages, questions, and empty or failed states.
 
-import { Problem } from "../core/api.js";
 import { h } from "../core/dom.js";
+import { plainly } from "../core/plain-words.js";
+import { ignoreStrayTaps } from "./taps.js";
 
 const TOAST_MS = 6000;
 
 /** @param {unknown} error */
-export function explain(error) {
-  if (error instanceof Problem && error.body.rule)
-    return `${error.message} (Rule ${error.body.rule})`;
-  return error instanceof Error ? error.message : String(error);
-}
+export const explain = (error) => plainly(error instanceof Error ? error.message : String(error));
 
 /** @type {(text: string, tone?: "bad") => void} */
 export function toast(text, tone) {
@@ -52,6 +49,7 @@ export function confirmed(question, consequence, verb, refusal = "Cancel") {
   );
   document.body.append(dialog);
   dialog.showModal();
+  ignoreStrayTaps(dialog);
   return new Promise((resolve) => {
     dialog.addEventListener("close", () => {
       dialog.remove();

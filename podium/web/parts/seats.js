@@ -2,6 +2,7 @@
 
 import { h } from "../core/dom.js";
 import { ordinal, seatNames } from "../core/words.js";
+import { timedOut } from "./countdown.js";
 import { playerLink } from "./lists.js";
 
 const COLOURS = 12;
@@ -29,7 +30,8 @@ export const seatRow = (match, seat, figure, ...details) =>
       "span.who",
       nameOf(match, seat),
       seat === match.you && h("span.tag", "you"),
-      match.resigned.includes(seat) && h("span.tag", "resigned"),
+      match.resigned.includes(seat) &&
+        h("span.tag", timedOut(match, seat) ? "timed out" : "resigned"),
     ),
     h("span.figure", figure),
     details.length > 0 && h("span.details", details),
@@ -38,7 +40,7 @@ export const seatRow = (match, seat, figure, ...details) =>
 /** @type {Record<string, string>} */
 const REASONS = {
   resigned: "By resignation.",
-  timeout: "On time.",
+  timeout: "Ended by a time-out.",
   limit: "Stopped before the finish.",
 };
 

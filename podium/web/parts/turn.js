@@ -1,14 +1,17 @@
 // What a match asks of its visitor now: a choice, patience, or a look at the podium.
 
-import { get } from "../core/api.js";
+import { get, Problem } from "../core/api.js";
 import { command } from "../core/commands.js";
 import { fill, focus, h } from "../core/dom.js";
 import { go } from "../core/navigation.js";
 import { listed, seatNames } from "../core/words.js";
 import { plainChoices } from "../games/plain.js";
+import { timedOut, timeoutWarning } from "./countdown.js";
 import { button, explain } from "./feedback.js";
+import { lessonOn, openGuide } from "./guide.js";
 import { offerNewCards } from "./new-cards.js";
 import { podium } from "./seats.js";
+import { ignoreStrayTaps } from "./taps.js";
 
 /** @type {(match: Match, championship: string | null) => Child} */
 function ending(match, championship) {
@@ -30,33 +33,62 @@ function ending(match, championship) {
   ];
 }
 
-/** @param {Match} match */
-function waiting(match) {
-  const names = match.legal_actions.length
-    ? []
-    : match.to_act.map((seat) => seatNames(match)[seat]);
-  return [
-    h("h2.waiting", names.length ? `Waiting for ${listed(names)}` : "Playing…"),
-    match.you === null && h("p.hint", "You are watching live."),
-  ];
+/** Why the visitor has no more to do, if they are out of the match. @type {(match: Match, table: Table) => string | null} */
+function fateOf(match, table) {
+  if (match.you === null) return null;
+  if (timedOut(match, match.you)) return "You ran out of time too often, and are out.";
+  return match.resigned.includes(match.you) ? "You resigned." : (table.fate?.(match) ?? null);
 }
 
-/** @type {(table: Table, championship: string | null) => {element: HTMLElement, show(match: Match, open: boolean): void, clearProblem(): void}} */
-export function turnPanel(table, championship) {
+/** @param {Match} match */
+function awaited(match) {
+  if (match.result) return "The match is over";
+  const others = match.to_act.filter((seat) => seat !== match.you);
+  if (match.legal_actions.length || !others.length) return "Playing…";
+  return `Waiting for ${listed(others.map((seat) => seatNames(match)[seat]))}`;
+}
+
+/**
+ * `skip` asks the page to stop acting out the entries that it has yet to show.
+ * @param {{game: string, table: Table, championship: string | null, clock: Element, skip: () => void}} parts
+ */
+export function turnPanel({ game, table, championship, clock, skip }) {
   const [controls, problem] = [h("div.stack"), h("p.problem", { role: "alert" })];
+  const [whose, warning] = [h("strong"), h("p.warning", { role: "alert" })];
   const element = h(
     "section.panel.turn",
-    { tabindex: -1, "aria-label": "Your turn" },
+    { tabindex: -1, "aria-label": "The turn" },
+    h("div.whose", whose, clock),
+    warning,
     controls,
     problem,
+    table.caption,
   );
   /** The controls for this decision are showing. They are not redrawn while other seats choose. @type {string | null} */
   let offered = null;
+  /** The fate that is showing. Its button stays in place while the others play on. @type {string | null} */
+  let announced = null;
+
+  /** @param {Child[]} children */
+  function present(...children) {
+    fill(controls, children);
+    ignoreStrayTaps(controls, table.board);
+  }
+
+  /** @type {Refuse} */
+  function refuse(text, rule) {
+    const link = { type: "button", onclick: () => openGuide(game, table, rule) };
+    fill(
+      problem,
+      text,
+      text && lessonOn(table, rule) && [" ", h("button.link", link, "See the rule")],
+    );
+  }
 
   /** @type {(match: Match) => Act} */
   const actIn = (match) => async (action) => {
     const { id, decision } = match;
-    if (element.ariaBusy === "true") return;
+    if (element.ariaBusy === "true" || offered !== decision) return;
     element.ariaBusy = "true";
     fill(problem);
     try {
@@ -64,7 +96,7 @@ export function turnPanel(table, championship) {
     } catch (error) {
       if (offered !== decision) return;
       element.ariaBusy = null;
-      fill(problem, explain(error));
+      refuse(explain(error), error instanceof Problem ? error.body.rule : undefined);
     }
   };
 
@@ -80,19 +112,35 @@ export function turnPanel(table, championship) {
       if (offered !== decision || reply.decision !== decision) return;
       const [choices, act] = [reply.items, actIn(match)];
       const unknown = choices.filter(({ action }) => !table.handles.includes(action.type));
-      fill(controls, table.offer(match, choices, act), plainChoices(unknown, act));
+      present(table.offer(match, choices, act, refuse), plainChoices(unknown, act));
     } catch (error) {
       if (offered !== decision) return;
-      const retry = { type: "button", onclick: () => offer(match) };
-      fill(controls, h("h2", "Your move"), h("button", retry, "Show my choices"));
+      present(h("button", { type: "button", onclick: () => offer(match) }, "Show my choices"));
       fill(problem, explain(error));
     }
     element.ariaBusy = null;
   }
 
+  /** @type {(match: Match, fate: string | null) => void} */
+  function standBy(match, fate) {
+    if (match.result) present(fate && h("p.fate", fate), ending(match, championship));
+    else if (!fate) fill(controls, match.you === null && h("p.hint", "You are watching live."));
+    else if (fate !== announced)
+      present(
+        h("h2.fate", fate),
+        h(
+          "div.row",
+          button("primary", "Skip to the result", skip),
+          h("a.button", { href: "#/" }, "Back to the lobby"),
+        ),
+      );
+    announced = fate;
+  }
+
   return {
     element,
     clearProblem: () => void fill(problem),
+    /** @type {(match: Match, open: boolean) => void} */
     show(match, open) {
       const decision = open && match.legal_actions.length ? match.decision : null;
       if (decision && decision === offered) return;
@@ -101,8 +149,10 @@ export function turnPanel(table, championship) {
       table.withdraw();
       element.ariaBusy = null;
       element.classList.toggle("yours", Boolean(decision));
+      fill(whose, decision ? "Your turn" : awaited(match));
+      fill(warning, timeoutWarning(match));
       fill(problem);
-      fill(controls, match.result ? ending(match, championship) : waiting(match));
+      standBy(match, fateOf(match, table));
       if (decision) offer(match);
       if (hadFocus) focus(element);
     },

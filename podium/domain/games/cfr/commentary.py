@@ -6,6 +6,7 @@ from typing import Any
 from podium.domain.games.cfr import events as e
 from podium.domain.games.cfr.actions import CfrOptions
 from podium.domain.games.cfr.historical.reasons import explain_pace, shortfall
+from podium.domain.matches.choices import counted
 from podium.domain.matches.game import NoFacts, Setup
 
 _ROLLS = {
@@ -78,7 +79,7 @@ def _route(event: e.CfrRouteChosen) -> str:
     if not event.path:
         return "stops behind another car"
     slip = f", with a slip of {event.slip}" if event.slip else ""
-    return f"heads for {event.path[-1]} at {event.speed} mph{slip}"
+    return f"sets out to drive {counted(len(event.path), 'space')} at {event.speed} mph{slip}"
 
 
 def _paced(event: e.CfrPaced) -> str:

@@ -42,7 +42,7 @@ def describe(
         case s.FlorencePassed(seat):
             return f"{names[seat]} passes."
         case s.FlorenceConceded(seat):
-            return f"{names[seat]} gives up the match."
+            return f"{names[seat]} forfeits the match."
         case s.FlorenceEnded(reason):
             return _ENDINGS.get(reason)
         case _:

@@ -30,8 +30,8 @@ def _deed(event: e.ElfEvent, names: Sequence[str]) -> str:
             return (f"keeps {_spaced(kept)} and " if kept else "") + f"rolls {_spaced(faces)}"
         case e.ElfBoostChanged(boost=boost):
             return f"has Boost {boost}"
-        case e.ElfBumped(to=to, by=by):
-            return f"is bumped to {to} by {names[by]}"
+        case e.ElfBumped(by=by):
+            return f"is bumped on by {names[by]}"
         case e.ElfMoved():
             return _drive(event)
         case e.ElfVroomAnswered(taken=taken):
@@ -52,7 +52,7 @@ def _drive(moved: e.ElfMoved) -> str:
     if not moved.path:
         return "has no dice left and stays put"
     spaces = "1 space" if len(moved.path) == 1 else f"{len(moved.path)} spaces"
-    return f"drives {spaces} to {moved.path[-1]}" + (" and spins out" if moved.spun else "")
+    return f"drives {spaces}" + (" and spins out" if moved.spun else "")
 
 
 def _spaced(faces: Iterable[int]) -> str:

@@ -90,8 +90,8 @@ def test_a_turn_reads_as_a_story():
     assert [EDITION.describe(event, None, NAMES) for event in events] == [
         "North chooses a gear.",
         "North keeps 3 and rolls 5 2.",
-        "East is bumped to a4 by North.",
-        "North drives 2 spaces to a3 and spins out.",
+        "East is bumped on by North.",
+        "North drives 2 spaces and spins out.",
         "East comes second.",
     ]
 
