@@ -13,6 +13,7 @@ from httpx_sse import EventSource, ServerSentEvent, SSEError
 from podium.client.decoding import parsed, typed
 from podium.client.errors import BadReply, Refused, Unreachable
 from podium.client.exports import MAX_EXPORT_BYTES
+from podium.client.files import parse_json
 from podium.domain.shapes import Page
 
 T = TypeVar("T")
@@ -94,6 +95,26 @@ class Connection:
                 response.close()
             time.sleep(_spread(_FIRST_PAUSE_SECONDS))
 
+    def lines(self, path: str, params: Callable[[], Fields]) -> Generator[Any]:
+        """The JSON of each line. After a cut, `params` is asked where to go on from."""
+        reply: Generator[Any] | None = None
+
+        def next_line() -> Any:
+            nonlocal reply
+            reply = reply or _lines(self._open(self._request("GET", path, params(), {})))
+            try:
+                return next(reply, None)
+            except (Refused, httpx.TransportError):
+                reply = None
+                raise
+
+        try:
+            while (line := self._persist(next_line)) is not None:
+                yield line
+        finally:
+            if reply:
+                reply.close()
+
     def _request(
         self, method: str, path: str, params: Fields, headers: Fields, body: Fields | None = None
     ) -> httpx.Request:
@@ -164,6 +185,30 @@ def _whole_body(response: httpx.Response) -> bytes:
             if len(body) > MAX_EXPORT_BYTES:
                 raise BadReply(f"A reply is over {MAX_EXPORT_BYTES:,} bytes.")
     return bytes(body)
+
+
+def _lines(response: httpx.Response) -> Generator[Any]:
+    unfinished = bytearray()
+    with closing(response):
+        for chunk in response.iter_raw():
+            *ends, rest = chunk.split(b"\n")
+            for end in ends:
+                line, unfinished = (
+                    parse_json(bytes(unfinished + end), MAX_EXPORT_BYTES),
+                    bytearray(),
+                )
+                match line:
+                    case {"status": int(status), "code": str(code), "detail": str(detail)}:
+                        raise Refused(status, code, detail, line)
+                    case dict():
+                        yield line
+                    case _:
+                        raise BadReply("A line of the reply is no JSON object.")
+            unfinished += rest
+            if len(unfinished) > MAX_EXPORT_BYTES:
+                raise BadReply(f"A line is over {MAX_EXPORT_BYTES:,} bytes.")
+    if unfinished:
+        raise httpx.ReadError("The reply ended in the middle of a line.")
 
 
 def _messages(response: httpx.Response) -> Iterator[ServerSentEvent]:

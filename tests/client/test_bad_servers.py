@@ -42,6 +42,7 @@ def scripted():
         def answer(self):
             sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
             server.asked.append((self.headers.get("Idempotency-Key"), sent))
+            server.paths.append(self.path)
             status, body = server.replies.pop(0)
             self.send_response(status)
             self.end_headers()
@@ -51,6 +52,7 @@ def scripted():
 
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.asked, server.url = [], f"http://127.0.0.1:{server.server_port}"
+        server.paths = []
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()
@@ -149,3 +151,18 @@ def test_only_passing_trouble_is_waited_out_and_only_for_so_long(scripted):
         client.games.get("pig")
     with pytest.raises(ValueError, match="not a server's address"):
         Client("127.0.0.1:8000")
+
+
+def test_a_bulk_export_goes_on_after_a_cut_and_never_back(scripted):
+    def line(position):
+        return b'{"format": "podium-match-line/1", "position": %d, "export": {}}\n' % position
+
+    problem = b'{"status": 503, "code": "cut_short", "detail": "Ask again."}\n'
+    scripted.replies = [(200, line(3) + problem), (200, line(5) + line(8)[:20]), (200, line(8))]
+    with Client(scripted.url) as client:
+        assert [position for position, _ in client.matches.exports()] == [3, 5, 8]
+        assert [path.split("after=")[1] for path in scripted.paths] == ["0", "3", "5"]
+        for body in (line(3) + line(3), b"<html>\n", b"null\n", b"{}\n"):
+            scripted.replies = [(200, body)]
+            with pytest.raises(BadReply):
+                list(client.matches.exports())

@@ -4,6 +4,7 @@ from datetime import date
 
 import pytest
 
+from podium.audit import verify
 from podium.client import BotSeat, Client, ClientError, InviteSeat, MySeat, OpenSeat, Refused
 from podium.games import random_bot
 from podium.installed import editions
@@ -126,3 +127,13 @@ def test_a_bot_plays_every_match_of_a_championship(player):
     eventually(lambda: ada.championships.get(cup).status == "finished")
     assert [each.id for each in ada.championships.list(player=ada.id)] == [cup.id]
     assert ada.championships.verify(cup).ok
+
+
+def test_the_bulk_export_gives_whole_exports_from_a_position(player):
+    ada = player()
+    made = [ada.matches.create("florence", [MySeat(), BotSeat()]) for _ in range(2)]
+    ends = [ada.matches.resign(match) for match in made]
+    found = list(ada.matches.exports(player=ada.id))
+    assert [(at, each["match"]["id"]) for at, each in found] == [(e.position, e.id) for e in ends]
+    assert all(verify(export).ok for _, export in found)
+    assert list(ada.matches.exports(ends[0].position, player=ada.id)) == found[1:]

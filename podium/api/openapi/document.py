@@ -29,7 +29,7 @@ _TOKEN = {"type": "http", "scheme": "bearer", "description": "From `POST /v1/pla
 def openapi_document(routers: Sequence[Router], registry: Registry) -> JsonObject:
     """Raises a refusal if two of its types would have the same name."""
     routes = [route for route in operations_of(routers) if route.documented]
-    shapes = [shape for r in routes for shape in (r.body, r.query, r.reply) if shape]
+    shapes = [shape for r in routes for shape in (r.body, r.query, *r.replies) if shape]
     components = Components([Problem, *shapes], registry)
     problems = {response_name(s): problem_response(s, components.of(Problem)) for s in CODES}
     paths: JsonObject = {}
@@ -125,7 +125,8 @@ def _response(route: Operation, status: int, components: Components) -> JsonObje
         etag = {"description": "For `If-None-Match`.", "schema": {"type": "string"}}
         response["headers"] = {"ETag": etag}
     if status not in (204, 304):
-        shape = components.of(route.reply)
+        shapes = [components.of(reply) for reply in route.replies]
+        shape = shapes[0] if len(shapes) == 1 else {"anyOf": shapes}
         if route.media_type == EVENT_STREAM:
             shape = _event_stream(shape)
         response["content"] = {route.media_type: {"schema": shape}}

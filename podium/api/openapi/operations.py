@@ -33,6 +33,11 @@ class Operation:
     also: Sequence[int]
 
     @property
+    def replies(self) -> tuple[Any, ...]:
+        """`each=` is a tuple if a message can have one of several types."""
+        return self.reply if isinstance(self.reply, tuple) else (self.reply,)
+
+    @property
     def scope(self) -> str | None:
         """What a token must have, if the route needs one."""
         return self.guard.scope if self.guard and not self.guard.or_no_token else None

@@ -16,7 +16,7 @@ from podium.api.requests import ApiRequest, Params, Part
 from podium.domain.audit import Report
 from podium.domain.ledger.entry import player_stream
 from podium.domain.ledger.instants import instant
-from podium.domain.matches.export import CollectionExport, MatchExport
+from podium.domain.matches.export import CollectionExport, MatchExport, MatchLine
 from podium.domain.refusals import Malformed
 from podium.services.accounts.players import Players
 from podium.services.cursors import Position
@@ -106,7 +106,7 @@ async def audit_collection(
     return await public_log.audits.of(file)
 
 
-@get("/v1/export/matches", media_type=NDJSON, each=MatchExport)
+@get("/v1/export/matches", media_type=NDJSON, each=(MatchExport, MatchLine))
 async def export_matches(
     request: ApiRequest,
     params: Params[FinishedQuery],
@@ -120,9 +120,7 @@ async def export_matches(
     A match that ended at `since` is included, and one that ended at `until` is not. A reply that
     is cut short lacks HTTP's last chunk, and its last line is a problem if one could be sent.
 
-    With `after` or `content`, each line is `{"format": "podium-match-line/1", "position",
-    "export"}`, in order of position. With `content=once`, a document that the reply has already
-    held is `{}`.
+    With `after` or `content`, each line is a `MatchLine`, in order of position.
     """
     since, until = _instant("since", params.since), _instant("until", params.until)
     after = (params.after or 0) if params.content else params.after

@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from podium.client.bulk import Lines
 from podium.client.decoding import parsed, typed, typed_if_known
 from podium.client.errors import BadReply
 from podium.client.exports import MAX_EXPORT_BYTES
@@ -157,6 +158,25 @@ class Matches:
     def export(self, match: MatchRef) -> Any:
         """The JSON of a match that is over."""
         return read_export(self._session, _route(match))
+
+    def exports(
+        self, after: int = 0, *, game: str | None = None, player: str | None = None
+    ) -> Iterator[tuple[int, Any]]:
+        """The position and export of each finished match. Pass a position as `after` to go on."""
+        lines = Lines(MAX_EXPORT_BYTES)
+
+        def rest() -> dict[str, Any]:
+            return {"game": game, "player": player, "content": "once", "after": after}
+
+        try:
+            for line in self._http.lines("/export/matches", rest):
+                export = lines.export_in(line)
+                if lines.position is None or lines.position <= after:
+                    raise BadReply("The bulk export's lines are not in order of position.")
+                after = lines.position
+                yield after, export
+        except Malformed as refusal:
+            raise BadReply(refusal.detail) from refusal
 
     def receipts(self, match: MatchRef) -> Sequence[tuple[int, str]]:
         """The `seq` and `hash` of each view of the match that this client has been given."""

@@ -112,3 +112,15 @@ def test_the_bulk_export_resumes_and_sends_content_once(ada, bea, tmp_path):
     ):
         exit_code, output = verify(saved, *options)
         assert (exit_code, said in output) == (code, True), output
+
+
+def test_both_kinds_of_bulk_line_have_a_schema(stranger):
+    replies = ok(stranger.get("/openapi.json"))["paths"]["/v1/export/matches"]["get"]["responses"]
+    kinds = replies["200"]["content"]["application/x-ndjson"]["schema"]["anyOf"]
+    assert [kind["$ref"].split("/")[-1] for kind in kinds] == ["MatchExport", "MatchLine"]
+
+
+def test_a_collection_is_sent_as_a_long_reply(ada):
+    check_in_somewhere(ada)
+    _, packed = raw(ada, f"/v1/players/{ada.id}/collection/export")
+    assert audit.verify(json.loads(gzip.decompress(packed))).log
