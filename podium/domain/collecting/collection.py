@@ -40,7 +40,7 @@ class CheckIn(Command, frozen=True, tag="check_in"):
 
 
 class Publish(Tagged, frozen=True, tag="publish"):
-    """Grants the cards of a discreet check-in, which was judged when it was made (F15)."""
+    """Grants the cards of a discreet check-in, which was judged when it was made (F16)."""
 
     content: str
     site: str
@@ -91,7 +91,7 @@ def check_in(
 def publish(
     collection: Collection, card_map: CardMap, actor: str, command: Publish, stamp: Stamp
 ) -> tuple[CollectionEntry, Sealed] | None:
-    """As `check_in`, for a discreet visit. The engine is the actor in the daily batch (F15)."""
+    """As `check_in`, for a discreet visit. The engine is the actor in the daily batch (F16)."""
     return _grant(collection, card_map, actor, command, stamp)
 
 

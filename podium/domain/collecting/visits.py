@@ -82,5 +82,5 @@ def check_journey(
 
 
 def batch_after(visit: datetime) -> datetime:
-    """The first midnight, in UTC, that is more than a day after a discreet visit (F15)."""
+    """The first midnight, in UTC, that is more than a day after a discreet visit (F16)."""
     return datetime.combine(visit.astimezone(UTC).date() + timedelta(days=2), time(), UTC)

@@ -1,4 +1,4 @@
-"""Checking in at a site (F11 to F13, and F15)."""
+"""Checking in at a site (F11 to F13, and F16)."""
 
 import hmac
 import secrets

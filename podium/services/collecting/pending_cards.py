@@ -1,4 +1,4 @@
-"""Moves the cards of discreet check-ins into the ledger: each day, or when the owner asks (F15)."""
+"""Moves the cards of discreet check-ins into the ledger: each day, or when the owner asks (F16)."""
 
 from collections.abc import Sequence
 
