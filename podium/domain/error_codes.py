@@ -48,6 +48,7 @@ FORBIDDEN = ErrorCodes(
     status=403,
     listed={
         "insufficient_scope": "the token lacks the scope that this needs",
+        "invitee_banned": "a player whom you invite is banned",
         "banned": "the operator has banned the account, which can only read and erase itself",
         "not_your_seat": "the seat or invitation is someone else's",
         "not_your_match": "only the match's creator may do this",

@@ -36,6 +36,13 @@ def test_a_ban_ends_all_play_on_every_node_until_it_is_lifted(common_service, ot
         assert ok(cheat.get("/v1/me"))["banned"]
     assert ok(ada.get("/v1/me/tokens"))["items"]
     assert ticket_of(ada)
+    seats = [ME, {"type": "invite", "player": ada.id}]
+    for invitation in (
+        bea.post("/v1/matches", json={"game": "pig", "seats": seats}),
+        bea.post("/v1/championships", json={"game": "pig", "entrants": seats}),
+        bea.post(f"/v1/matches/{running['id']}/rematch"),
+    ):
+        assert refused(invitation) == (403, "invitee_banned")
     url = f"ws://127.0.0.1:{other_node.port}/v1/matches/{bea.create('pig', [ME, OPEN])['id']}"
     with connect(f"{url}/socket", proxy=None) as socket:
         socket.recv(60)
@@ -72,6 +79,12 @@ def test_a_void_match_says_so_and_keeps_its_export(common_service, ada, bea):
     assert "void already" in admin(common_service, "void", match["id"], *CHEATING)
     assert ada.match(match)["void"] is True
     assert "void" not in ada.match(other)
+    for path in (f"/v1/matches/{match['id']}/stream", "/v1/me/stream?after=0"):
+        with ada.stream("GET", path) as reply:
+            told = next(line for line in reply.iter_lines() if f'"id":"{match["id"]}"' in line)
+        assert json.loads(told.removeprefix("data: "))["match"]["void"] is True
+    caveats = ok(ada.get(f"/v1/matches/{match['id']}/audit"))["not_proved"]
+    assert any("voided" in caveat["detail"] for caveat in caveats)
     listed = ok(ada.get("/v1/matches", params={"player": ada.id}))["items"]
     assert [each["id"] for each in listed if each.get("void")] == [match["id"]]
     after = ok(ada.get(f"/v1/matches/{match['id']}/export"))

@@ -19,6 +19,7 @@ from podium.api.requests import Part, idempotency_key_for
 from podium.api.routes.matches import NewAction, Play
 from podium.api.routes.streams import StreamQuery, watch_for
 from podium.domain.refusals import Malformed
+from podium.services.matches.match_reader import MatchReader
 from podium.services.matches.match_store import MatchStore
 from podium.services.push.feeds import Feeds
 from podium.services.push.listeners import Listeners
@@ -57,6 +58,7 @@ async def match_socket(
     match_id: FromPath[str],
     admission: Part[Admission],
     store: Part[MatchStore],
+    reader: Part[MatchReader],
     feeds: Part[Feeds],
     presence: Part[Presence],
     listeners: Part[Listeners],
@@ -72,7 +74,7 @@ async def match_socket(
         params = parsing.parse_query(socket.scope["query_string"], StreamQuery)
         await admission.admit(visitor, socket.headers.get("authorization"), params.ticket)
         VIEWER.check(visitor)
-        watch = await watch_for(socket, store, match_id, params)
+        watch = await watch_for(socket, store, reader, match_id, params)
         note_outcome(visitor, f"GET {_PATH}", started, 101, match=match_id)
         if watch.nothing_left:
             await line.close()

@@ -21,6 +21,7 @@ from podium.domain.refusals import Malformed
 from podium.domain.replies.matches import Update
 from podium.domain.replies.notices import MatchNotice, ResultNotice
 from podium.services.cursors import Position
+from podium.services.matches.match_reader import MatchReader
 from podium.services.matches.match_store import MatchStore
 from podium.services.push.feeds import Feeds
 from podium.services.push.listeners import Listeners
@@ -64,6 +65,7 @@ async def stream_match(
     match_id: FromPath[str],
     params: Params[StreamQuery],
     store: Part[MatchStore],
+    reader: Part[MatchReader],
     listeners: Part[Listeners],
     feeds: Part[Feeds],
     presence: Part[Presence],
@@ -76,7 +78,7 @@ async def stream_match(
     with the data `{"connected": [seats]}`. The WebSocket `/v1/matches/{match_id}/socket` takes the
     same parameters and sends the same messages, and takes actions too.
     """
-    watch = await watch_for(request, store, match_id, params)
+    watch = await watch_for(request, store, reader, match_id, params)
     if watch.nothing_left:
         return Reply(status=204)
     return EventStream(listeners, request.user, _events(pushes(feeds, presence, watch)))
@@ -131,12 +133,14 @@ async def stream_results(
 async def watch_for(
     connection: ASGIConnection[Any, Visitor, Any, Any],
     store: MatchStore,
+    reader: MatchReader,
     match_id: str,
     params: StreamQuery,
 ) -> Watch:
     after = last_event_id(connection.headers, params, params.after)
     present = await store.current(match_id)
-    return Watch(present, connection.user.viewer, after, params.seat, params.presence, params.text)
+    viewer, void = connection.user.viewer, await reader.is_void(present.match)
+    return Watch(present, viewer, after, params.seat, params.presence, params.text, void)
 
 
 def last_event_id(headers: Headers, params: TicketQuery, fallback: int | None) -> int | None:

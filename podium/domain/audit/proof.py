@@ -33,7 +33,10 @@ def check_proof(
     if not place.pinned:
         detail = "The key came with the file, so it does not show who signed: pin the server's key."
         findings.not_proved("key_not_pinned", detail)
-    detail = "Only the whole log shows that no other version of these entries was signed too."
+    detail = (
+        "Only the whole log shows that no other version of these entries was signed too,"
+        " and that no ruling has since voided or revoked them."
+    )
     findings.not_proved("one_export", detail)
     return place
 

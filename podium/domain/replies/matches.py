@@ -57,7 +57,7 @@ class MatchSummary(Record, frozen=True, kw_only=True):
     result: Annotated[Result | None, Meta(description="Null until the match is finished.")]
     void: Annotated[
         bool | UnsetType,
-        Meta(description="True in reads and lists once a ruling has voided it, and else absent."),
+        Meta(description="True once a ruling has voided it, and else absent."),
     ] = UNSET
     private: Private = UNSET
     ready_seconds: ReadySeconds | UnsetType = UNSET

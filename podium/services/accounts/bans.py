@@ -1,7 +1,10 @@
 """The table of banned players."""
 
+from collections.abc import Sequence
+
 from podium.domain.refusals import Forbidden
 from podium.projections.projection import Connection
+from podium.services.runtime.database import Database
 
 
 def is_banned(column: str) -> str:
@@ -11,6 +14,11 @@ def is_banned(column: str) -> str:
 
 def banned() -> Forbidden:
     return Forbidden("banned", "This account is banned. It can still read, and erase itself.")
+
+
+async def banned_among(database: Database, players: Sequence[str]) -> list[str]:
+    rows = await database.fetch("select player from bans where player = any ($1)", players)
+    return [row[0] for row in rows]
 
 
 async def add_ban(connection: Connection, player: str) -> bool:

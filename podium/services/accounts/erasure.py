@@ -12,6 +12,7 @@ from podium.services.runtime.bus import Bus
 from podium.services.runtime.database import Database
 from podium.services.storage.idempotency import forget_keys_of
 from podium.services.storage.ledger import Conflict
+from podium.services.webhooks.webhook_store import forget_messages_about
 
 _REPLY_PATIENCE_SECONDS = 3
 
@@ -27,6 +28,7 @@ class Erasure:
             revoked = await token_ids(connection, player)
             await delete_player(connection, player)
             await forget_keys_of(connection, player)
+            await forget_messages_about(connection, player)
             await withdrawal.begin(connection, player)
         self._bus.publish(REVOKED, " ".join(revoked).encode())
         # The due work would do this too, but only after the caller had been answered.

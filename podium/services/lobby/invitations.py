@@ -6,6 +6,7 @@ from typing import NamedTuple
 from podium.domain.matches.seats import InviteSeat, Seat
 from podium.domain.refusals import Forbidden, Malformed
 from podium.projections import championships, match_list
+from podium.services.accounts.bans import banned_among
 from podium.services.accounts.players import Players
 from podium.services.lobby import block_store
 from podium.services.refusals import TooMany
@@ -39,6 +40,8 @@ class Invitations:
                 detail = f"There is no player {player!r}. Find an id with `GET /v1/players?name=`."
                 raise Malformed(detail, "unknown_player")
             check_not_blocked(player, kept_apart, f"You cannot invite {names[player]}")
+        for player in await banned_among(self._database, invited):
+            raise Forbidden("invitee_banned", f"{names[player]} is banned, and could not accept.")
         if self._limited:
             for player, sent in (await self.unanswered(sender, invited)).items():
                 if len(sent.matches) + len(sent.championships) >= MAX_OPEN_INVITATIONS:

@@ -109,6 +109,9 @@ class MatchReader:
         private = await codes_of(self._database, [m.id for m in shown if m.status == "waiting"])
         return [replace(each, private=True) if each.id in private else each for each in shown]
 
+    async def is_void(self, match: Match) -> bool:
+        return match.over and match.id in await self._voided()
+
     async def _voided(self) -> Collection[str]:
         return (await self._rulings.in_force()).voided
 

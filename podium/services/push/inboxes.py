@@ -133,8 +133,10 @@ class Inboxes:
             for tiding in tidings(await self._last_told(inbox, snapshot), now, opening):
                 if held:
                     yield held
-                notice = MatchNotice(await self._reader.show(snapshot, inbox.viewer))
-                held = Push(tiding, msgspec.json.encode(notice), inbox.resume_id)
+                view = await self._reader.show(snapshot, inbox.viewer)
+                if await self._reader.is_void(snapshot.match):
+                    view = msgspec.structs.replace(view, void=True)
+                held = Push(tiding, msgspec.json.encode(MatchNotice(view)), inbox.resume_id)
             inbox.told[match_id] = now
             if not now.live and snapshot.position <= reached and match_id not in inbox.unread:
                 self._forget(inbox, match_id)

@@ -42,6 +42,7 @@ class Watch:
     borrowed_seat: int | None
     with_presence: bool
     with_text: bool = False
+    void: bool = False
 
     def __post_init__(self) -> None:
         check_borrowed_seat(self.present.match, self.viewer, self.borrowed_seat)
@@ -100,7 +101,16 @@ async def _updates(feeds: Feeds, attendance: _Attendance, watch: Watch) -> Async
             if snapshot.seq > watch.present.seq:
                 await attendance.follow(snapshot.match)
             data = frame.json_for(watch.viewer, seat, watch.with_text)
+            if watch.void:
+                data = _marked_void(data)
             yield Push("update", data, snapshot.seq, snapshot.match.over)
+
+
+def _marked_void(update: bytes) -> bytes:
+    """Listeners share each frame's bytes, which can be older than the ruling."""
+    marked = msgspec.json.decode(update)
+    marked["match"]["void"] = True
+    return msgspec.json.encode(marked)
 
 
 async def _with_presence(

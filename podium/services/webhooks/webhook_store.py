@@ -101,6 +101,11 @@ async def visible_to(source: Source, caller: Caller) -> list[Webhook]:
     return [Webhook(*row) for row in await source.fetch(query, *_mine(caller))]
 
 
+async def forget_messages_about(source: Source, player: str) -> None:
+    """Those that wait for an app's webhook would show that the player had allowed that app."""
+    await source.fetch("delete from webhook_messages where player = $1", player)
+
+
 async def remove(source: Source, webhook: str) -> None:
     await source.fetch("delete from webhooks where id = $1", webhook)
 

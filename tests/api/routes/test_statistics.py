@@ -3,6 +3,7 @@ import uuid
 from podium.domain.rulings.rulings import CardsRevoked, MatchVoided
 from tests.support.charts import beaten, make_ruling
 from tests.support.clients import ok, refused
+from tests.support.collecting import podium
 from tests.support.docs import run_page
 from tests.support.public_log import finished
 
@@ -47,7 +48,13 @@ def test_a_card_counts_from_its_publication_to_its_revocation(common_service, ad
     assert holders() == others
     ok(ada.post("/v1/me/pending-cards/publish"))
     assert holders() == others + 1
+    common_service.sql("delete from card_holders where player = $1", ada.id)
+    assert holders() == others
+    assert podium("rebuild", service=common_service).exit_code == 0
+    assert holders() == others + 1
     make_ruling(common_service, CardsRevoked(ada.id, 1, "cheating"))
+    assert holders() == others
+    assert podium("rebuild", service=common_service).exit_code == 0
     assert holders() == others
 
 

@@ -241,3 +241,14 @@ def test_an_app_has_one_webhook_for_all_who_allow_it(node, ada, bea, receiver):
     ]
     expected = [(first, ada.id), (first, bea.id), (last, ada.id)]
     assert sorted((each["match"], each["player"]) for each in told[1:]) == sorted(expected)
+
+
+def test_erasing_takes_what_waits_for_an_app(site, node, ada, bea, receiver):
+    app, receiver.status = register_app(ada), 500
+    hook = ok(ada.post(HOOKS, json={"url": receiver.url, "app": app}), 201)
+    acting_for(bea, app)
+    ada.create("pig", [ME, invite(bea)])
+    attempts(ada, hook, 1)
+    assert site.sql("update webhook_messages set due_at = 'infinity' returning id")
+    assert bea.delete("/v1/me").status_code == 204
+    assert not site.sql("select id from webhook_messages")
