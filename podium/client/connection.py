@@ -193,10 +193,8 @@ def _lines(response: httpx.Response) -> Generator[Any]:
         for chunk in response.iter_raw():
             *ends, rest = chunk.split(b"\n")
             for end in ends:
-                line, unfinished = (
-                    parse_json(bytes(unfinished + end), MAX_EXPORT_BYTES),
-                    bytearray(),
-                )
+                line = parse_json(bytes(unfinished + end), MAX_EXPORT_BYTES)
+                unfinished.clear()
                 match line:
                     case {"status": int(status), "code": str(code), "detail": str(detail)}:
                         raise Refused(status, code, detail, line)

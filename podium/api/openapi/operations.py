@@ -47,10 +47,14 @@ def operations_of(routers: Sequence[Router]) -> Iterator[Operation]:
     for router in routers:
         for route in router.routes:
             if isinstance(route, HTTPRoute):
-                # A route lists its newest handler first.
-                for handler in reversed(route.route_handlers):
-                    for method in handler.http_methods - {"OPTIONS"}:
+                # Litestar's own order differs from one run to the next.
+                for handler in sorted(route.route_handlers, key=_line_of):
+                    for method in sorted(handler.http_methods - {"OPTIONS"}):
                         yield _operation(router, route, handler, method)
+
+
+def _line_of(handler: HTTPRouteHandler) -> int:
+    return handler.fn.__code__.co_firstlineno
 
 
 def _operation(

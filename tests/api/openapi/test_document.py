@@ -93,3 +93,7 @@ def test_a_game_cannot_take_a_name_that_the_api_has(name):
     view = msgspec.defstruct(name, [], bases=(Record,), frozen=True)
     with pytest.raises(BadGame, match=f"have a type named {name}"):
         with_games(pig_with(view=view))
+
+
+def test_methods_come_in_the_order_of_their_source(document):
+    assert list(document["paths"]["/v1/me"]) == ["get", "patch", "delete"]
