@@ -13,7 +13,13 @@ from litestar.types import ASGIApp, Message, Receive, Scope, Send
 from prometheus_client import Histogram
 
 from podium.api.access import Admission, Visitor
-from podium.api.parsing import TicketQuery, check_path_parameters, parse_query, query_shape
+from podium.api.parsing import (
+    TicketQuery,
+    authorization_in,
+    check_path_parameters,
+    parse_query,
+    query_shape,
+)
 from podium.api.problems import problem_for, problem_reply
 from podium.api.replies import Reply
 from podium.services.accounts.presumption import Presumption
@@ -78,7 +84,7 @@ class RequestMiddleware(ASGIMiddleware):
         # The query is read here, as it can hold a ticket, and every route refuses a stray one.
         shape = query_shape(handler.fn, is_read="GET" in handler.http_methods)
         params = scope["state"]["params"] = parse_query(scope["query_string"], shape)
-        authorization = connection.headers.get("authorization")
+        authorization = authorization_in(connection.headers)
         if authorization is not None and handler.opt.get("presumes_token"):
             await self._admission.admit_to_play(visitor, authorization)
         elif not probe:

@@ -126,8 +126,14 @@ def parse_query(raw: bytes, shape: type[T]) -> T:
         raise Malformed(f"The query is not as expected: {explain(error, shape)}") from error
 
 
-def bearer_token(authorization: str) -> str:
-    if found := _BEARER.fullmatch(authorization):
+def authorization_in(headers: Mapping[str, str]) -> str | None:
+    """A proxy that asks for a password takes up `Authorization`, so a token has a second header."""
+    given = headers.get("podium-authorization", headers.get("authorization"))
+    return None if given and given.lower().startswith("basic ") else given
+
+
+def bearer_token(authorization: str | None) -> str:
+    if found := _BEARER.fullmatch(authorization or ""):
         return found[1]
     raise Unauthorized("Send your token as the header `Authorization: Bearer <token>`.")
 

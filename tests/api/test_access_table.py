@@ -52,8 +52,8 @@ def public(status=200, **request):
     return Row(None, status, status, **request)
 
 
-def anonymous(answer):
-    return Row(None, answer, answer, ignores_tokens=True)
+def anonymous(answer, **request):
+    return Row(None, answer, answer, ignores_tokens=True, **request)
 
 
 def watched(**request):
@@ -71,9 +71,9 @@ TABLE = {
     "GET /healthz": public(),
     "GET /readyz": public(),
     "GET /metrics": public(),
-    "GET /openapi.json": public(),
-    "GET /docs": public(),
-    "GET /docs/{name}": public(path="/docs/start.js"),
+    "GET /openapi.json": anonymous(200),
+    "GET /docs": anonymous(200),
+    "GET /docs/{name}": anonymous(200, path="/docs/start.js"),
     "GET /v1/games": public(),
     "GET /v1/games/{game}": public(),
     "GET /v1/content/{digest}": public(),
@@ -155,9 +155,9 @@ TABLE = {
     "GET /v1/me/pending-cards": needs("read", 200),
     "POST /v1/me/pending-cards/publish": needs("collect", 200),
     "GET /v1/players/{player_id}/collection": public(),
-    "GET /": public(),
-    "GET /web/{name}": public(path="/web/main.js"),
-    "GET /web/{name}/{inner}": public(path="/web/core/api.js"),
+    "GET /": anonymous(200),
+    "GET /web/{name}": anonymous(200, path="/web/main.js"),
+    "GET /web/{name}/{inner}": anonymous(200, path="/web/core/api.js"),
     "GET /v1/charts/{game}": public(),
     "GET /v1/results/stream": watched(),
     "GET /v1/events": public(),

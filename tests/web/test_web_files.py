@@ -35,3 +35,20 @@ def test_every_command_goes_through_the_function_that_signs():
     unsigned = re.compile(r"""\bpost\(\s*["`]/v1/(matches|queue|championships["`])""")
     scripts = Path(files("podium") / "web").rglob("*.js")
     assert [path.name for path in scripts if unsigned.search(path.read_text())] == []
+
+
+def test_every_page_and_file_ignores_what_links_and_proxies_add(stranger):
+    pages = ["/", "/web/main.js", "/web/core/dom.js", "/docs", "/docs/start.js", "/openapi.json"]
+    for path in pages:
+        travelled = stranger.get(f"{path}?fbclid=Iw%FF&utm_source=a&utm_source=b", auth=("me", "x"))
+        assert (travelled.status_code, travelled.content) == (200, stranger.get(path).content)
+
+
+def test_a_token_has_a_header_of_its_own_beside_a_proxys_password(stranger, ada):
+    def get(path, token=None):
+        headers = {"Podium-Authorization": f"Bearer {token}"} if token else {}
+        return stranger.get(path, auth=("me", "x"), headers=headers)
+
+    assert get("/v1/games").status_code == 200
+    assert get("/v1/me", ada.token).json()["id"] == ada.id
+    assert refused(get("/v1/me"))[0] == refused(get("/v1/games", "wrong"))[0] == 401

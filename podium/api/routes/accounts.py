@@ -7,7 +7,7 @@ from litestar.params import FromPath, JSONBody
 from msgspec import Meta
 
 from podium.api.access import Needs
-from podium.api.parsing import PageQuery, bearer_token
+from podium.api.parsing import PageQuery, authorization_in, bearer_token
 from podium.api.requests import ApiRequest, Params, Part
 from podium.api.routes.players import Name, Password
 from podium.domain.records import Record
@@ -140,7 +140,7 @@ async def create_ticket(
 
 
 def _own_token(request: ApiRequest) -> str:
-    return bearer_token(request.headers["authorization"])
+    return bearer_token(authorization_in(request.headers))
 
 
 router = Router(

@@ -8,7 +8,7 @@ from msgspec import Meta
 from msgspec.structs import asdict
 
 from podium.api.access import Needs
-from podium.api.parsing import bearer_token
+from podium.api.parsing import authorization_in, bearer_token
 from podium.api.requests import ApiRequest, Params, Part
 from podium.api.routes.oauth import issuer_of
 from podium.api.routes.players import Name
@@ -80,7 +80,7 @@ async def give_consent(
     request: ApiRequest, data: JSONBody[AuthorizationRequest], authorizations: Part[Authorizations]
 ) -> ConsentGiven:
     """Allow what an app asks."""
-    own_token = bearer_token(request.headers["authorization"])
+    own_token = bearer_token(authorization_in(request.headers))
     return await authorizations.allow(
         request.caller, own_token, data.given(), issuer_of(request), request.idempotency_key
     )

@@ -60,4 +60,9 @@ def _asset(name: str) -> bytes:
     return (Path(package.origin).parent / "static" / name).read_bytes()
 
 
-router = Router("/", include_in_schema=False, route_handlers=[openapi, docs, docs_asset])
+router = Router(
+    "/",
+    include_in_schema=False,
+    opt={"anonymous": True},
+    route_handlers=[openapi, docs, docs_asset],
+)

@@ -72,7 +72,7 @@ async def match_socket(
     try:
         parsing.check_path_parameters(socket.path_params)
         params = parsing.parse_query(socket.scope["query_string"], StreamQuery)
-        await admission.admit(visitor, socket.headers.get("authorization"), params.ticket)
+        await admission.admit(visitor, parsing.authorization_in(socket.headers), params.ticket)
         VIEWER.check(visitor)
         watch = await watch_for(socket, store, reader, match_id, params)
         note_outcome(visitor, f"GET {_PATH}", started, 101, match=match_id)
@@ -99,7 +99,7 @@ async def _answer(
         except Malformed:
             await admission.limits.count_address(visitor.address)
             raise
-        authorization = socket.headers.get("authorization")
+        authorization = parsing.authorization_in(socket.headers)
         if request.token is not None:
             authorization = f"Bearer {request.token}"
         await admission.admit(visitor, authorization)

@@ -69,4 +69,10 @@ def _walk(folder: Traversable, prefix: str) -> Iterator[tuple[str, Traversable]]
             yield prefix + item.name, item
 
 
-router = Router("/", include_in_schema=False, route_handlers=[web_page, web_file, web_inner_file])
+# A link picks up parameters such as `fbclid` on its travels, and an anonymous route reads none.
+router = Router(
+    "/",
+    include_in_schema=False,
+    opt={"anonymous": True},
+    route_handlers=[web_page, web_file, web_inner_file],
+)

@@ -7,7 +7,7 @@ from litestar.params import FromPath, JSONBody
 from msgspec import Meta
 
 from podium.api.access import Needs
-from podium.api.parsing import bearer_token
+from podium.api.parsing import authorization_in, bearer_token
 from podium.api.requests import ApiRequest, Part
 from podium.domain.records import Record
 from podium.domain.replies.webhooks import (
@@ -53,7 +53,7 @@ async def create_webhook(
     Each body is a `WebhookMessage`, signed as Standard Webhooks says with the `secret`, which is
     shown this once. The webhook ends when this token is revoked, unless it is an app's.
     """
-    own_token = bearer_token(request.headers["authorization"])
+    own_token = bearer_token(authorization_in(request.headers))
     return await webhooks.create(
         request.caller, own_token, data.url, data.events, data.app, request.idempotency_key
     )

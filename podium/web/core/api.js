@@ -5,6 +5,8 @@ import { isOutdated, me, sessionEvents, setSession } from "./session.js";
 
 const ATTEMPTS = 3;
 const TIMEOUT_MS = 20_000;
+/** `Authorization` is left to the browser, for a proxy that asks for a password. */
+const TOKEN_HEADER = "podium-authorization";
 
 /** A refusal by the server, or status 0 if it could not be reached. */
 export class Problem extends Error {
@@ -25,7 +27,7 @@ export const entropy = () =>
 export function credentials() {
   if (isOutdated()) throw new Problem(0, { detail: "Another tab has changed who is signed in." });
   const session = me();
-  return session ? { authorization: `Bearer ${session.token}` } : {};
+  return session ? { [TOKEN_HEADER]: `Bearer ${session.token}` } : {};
 }
 
 /** @type {(path: string, query?: Record<string, unknown>) => string} */
@@ -42,8 +44,10 @@ export function address(path, query = {}) {
  */
 export async function refusal(response, sent) {
   const problem = new Problem(response.status, await response.json().catch(() => ({})));
-  const ours = sent.authorization && sent.authorization === `Bearer ${me()?.token}`;
-  if (ours && response.status === 401 && problem.body.code !== "wrong_credentials") {
+  const ours = sent[TOKEN_HEADER] === `Bearer ${me()?.token}`;
+  // A refusal with no code is a proxy's, and says nothing about the token.
+  const { code } = problem.body;
+  if (ours && response.status === 401 && code && code !== "wrong_credentials") {
     setSession(null);
     sessionEvents.dispatchEvent(new Event("expired"));
   }
@@ -102,3 +106,10 @@ export async function getAll(path, query) {
   }
   return items;
 }
+
+/** Null in place of a 404. @type {<T>(request: Promise<T>) => Promise<T | null>} */
+export const ifFound = (request) =>
+  request.catch((error) => {
+    if (error instanceof Problem && error.status === 404) return null;
+    throw error;
+  });
