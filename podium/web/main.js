@@ -4,7 +4,8 @@ import { Problem } from "./core/api.js";
 import { games } from "./core/catalogue.js";
 import { revokeLeftovers } from "./core/device.js";
 import { fill, focus, h } from "./core/dom.js";
-import { championships, followInbox, inbox, inboxEvents, invitesMe } from "./core/inbox.js";
+import { followInbox } from "./core/inbox.js";
+import { arrive, place } from "./core/navigation.js";
 import { me, sessionEvents } from "./core/session.js";
 import { accountPage } from "./pages/account.js";
 import { auditPage } from "./pages/audit.js";
@@ -21,6 +22,7 @@ import { playerPage } from "./pages/player.js";
 import { queuePage } from "./pages/queue.js";
 import { replayPage } from "./pages/replay.js";
 import { button, explain, loading, toast } from "./parts/feedback.js";
+import { showNotices } from "./parts/notices.js";
 
 /** Each page, and the link of the main menu that it belongs under. @type {Map<string, [View, string?]>} */
 const PAGES = new Map([
@@ -63,6 +65,8 @@ function failure(error) {
 
 async function navigate() {
   visit.abort();
+  if (!main.inert) place().scroll = scrollY;
+  arrive();
   const { signal } = (visit = new AbortController());
   const [path, search] = location.hash.replace(/^#\/?/, "").split("?");
   const [name, ...parts] = path.split("/").filter(Boolean);
@@ -80,36 +84,27 @@ async function navigate() {
   })().catch(failure);
   clearTimeout(slow);
   if (signal.aborted) return;
-  document.title = `${title} · Podium`;
   main.inert = false;
   fill(main, body);
-  scrollTo(0, 0);
+  scrollToPlace();
   focus(main);
-  showIdentity();
+  showNotices(title);
 }
 
-function showIdentity() {
-  const session = me();
-  const invitations = [...championships.values()].filter(invitesMe).map(({ id }) => id);
-  const waiting = [...inbox.keys(), ...invitations].filter(
-    (id) => !location.hash.includes(id),
-  ).length;
-  fill(
-    /** @type {HTMLElement} */ (document.getElementById("identity")),
-    waiting > 0 && h("a.tag.urgent", { href: "#/", "data-key": "inbox" }, `${waiting} waiting`),
-    h(
-      "a.me",
-      { href: session ? `#/player/${session.id}` : "#/account", "data-key": "me" },
-      h("bdi", session?.name ?? "Sign in"),
-    ),
-  );
+/** A page opens at its top, or at the element that it marks. Back returns to where the visitor was. */
+function scrollToPlace() {
+  const { scroll } = place();
+  scrollTo(0, scroll ?? 0);
+  if (scroll === undefined)
+    main.querySelector("[data-sought]")?.scrollIntoView({ block: "center" });
 }
 
+// The browser would scroll before the page has been drawn.
+history.scrollRestoration = "manual";
 addEventListener("hashchange", navigate);
-inboxEvents.addEventListener("change", showIdentity);
 sessionEvents.addEventListener("change", () => {
   followInbox();
-  showIdentity();
+  showNotices();
 });
 sessionEvents.addEventListener("expired", () => {
   toast("You have been signed out. Sign in again, or play as a new guest.");
@@ -124,5 +119,5 @@ sessionEvents.addEventListener("outdated", () => {
 addEventListener("online", revokeLeftovers);
 revokeLeftovers();
 followInbox();
-showIdentity();
+showNotices();
 navigate();

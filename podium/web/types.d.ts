@@ -79,6 +79,32 @@ type Match<State = any> = MatchSummary & {
   state: State;
   legal_actions: Tagged[];
 };
+/** Something that a player should know of a match: `label` in a word or two, `text` as a sentence. */
+type Notice = { match: Match; label: string; text: string; once?: boolean };
+type QueueEntry = Pick<MatchSummary, "id" | "game" | "options" | "rated" | "clock"> & {
+  seats: number;
+  status: string;
+  match: string | null;
+  failure: string | null;
+  rating_gap: number | null;
+};
+type ChartRow = {
+  rank: number;
+  player: string;
+  name: string | null;
+  points: number;
+  wins: number;
+  matches: number;
+  rating: number;
+  provisional: boolean;
+};
+type RatingChange = {
+  match: string;
+  points: number;
+  rating: number;
+  change: number;
+  position: number;
+};
 /** A legal action and what it means. The fields of `effects` depend on the game. */
 type Choice = {
   action: Tagged;

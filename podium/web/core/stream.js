@@ -48,14 +48,22 @@ export async function readStream(url, signal, receive, opened) {
 
 /**
  * Follows a stream until it ends or `signal` aborts, resuming after the last message when cut off.
- * A hidden tab lets go of its connection, since a browser allows only six to a host.
+ * A hidden tab lets go of its connection unless it is `wanted`, since a browser allows only six to a host.
  * @param {string} path
  * @param {Record<string, unknown>} query
  * @param {AbortSignal} signal
  * @param {(event: string, data: any) => void} receive
  * @param {(connected: boolean) => void} [report]
+ * @param {() => boolean} [wanted]
  */
-export async function follow(path, query, signal, receive, report) {
+export async function follow(
+  path,
+  query,
+  signal,
+  receive,
+  report,
+  wanted = () => !document.hidden,
+) {
   let [after, failures] = [query.after, 0];
   const take = (/** @type {Message} */ { id, event, data }) => {
     after = id ?? after;
@@ -70,13 +78,18 @@ export async function follow(path, query, signal, receive, report) {
   while (!signal.aborted) {
     const cut = new AbortController();
     const until = AbortSignal.any([signal, cut.signal]);
-    document.addEventListener("visibilitychange", () => cut.abort(), { signal: until });
+    const connecting = wanted();
+    const reconsider = () => wanted() === connecting || cut.abort();
+    // A phone may have cut the connection of a sleeping tab without a word.
+    const waking = () => (document.hidden ? reconsider() : cut.abort());
+    document.addEventListener("visibilitychange", waking, { signal: until });
+    addEventListener("storage", reconsider, { signal: until });
     addEventListener("offline", () => cut.abort(), { signal: until });
     try {
-      if (document.hidden) await new Promise((resolve) => until.addEventListener("abort", resolve));
+      if (!connecting) await new Promise((resolve) => until.addEventListener("abort", resolve));
       else if (!(await readStream(address(path, { ...query, after }), until, take, opened))) return;
     } catch (error) {
-      if (error instanceof Problem && error.status === 401) return;
+      if (error instanceof Problem && error.status === 401 && error.body.code) return;
       if (!until.aborted) report?.(false);
     } finally {
       if (!cut.signal.aborted)

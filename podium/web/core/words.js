@@ -45,8 +45,17 @@ export const day = (instant) =>
 export const distance = (metres) =>
   metres < 1000 ? `${Math.round(metres)} m` : `${(metres / 1000).toFixed(1)} km`;
 
-/** @param {string | null | undefined} name */
-export const personName = (name) => name ?? "Erased player";
+/** Every script that reads right to left comes after this range. */
+const LEFT_TO_RIGHT = /^[ -\u058f]*$/;
+
+/**
+ * A name that may read right to left is isolated, or it would swap places with its neighbours.
+ * @param {string | null | undefined} name
+ */
+export function personName(name) {
+  if (name == null) return "Erased player";
+  return LEFT_TO_RIGHT.test(name) ? name : `\u2068${name}\u2069`;
+}
 
 /**
  * A name for each seat. Bots that share one are told apart by their seat's number.
@@ -65,7 +74,7 @@ export function seatNames({ seats }) {
   );
 }
 
-/** @param {MatchSummary} match */
+/** @param {Pick<MatchSummary, "options" | "rated" | "clock" | "void">} match */
 export function terms({ options, rated, clock, void: voided }) {
   const { track, level, laps } = options;
   const time = clock && `${duration(clock.seconds_per_decision)} a move`;

@@ -9,7 +9,7 @@ import { tokenPanels } from "../account/tokens.js";
 import { webhooksPanel } from "../account/webhooks.js";
 import { get, Problem } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { go, reload } from "../core/navigation.js";
+import { leaveSignIn, reload } from "../core/navigation.js";
 import { me, setSession } from "../core/session.js";
 import { blocksPanel } from "../parts/blocks.js";
 import { button, explain, heading, panel } from "../parts/feedback.js";
@@ -19,7 +19,7 @@ const PATIENCE_MS = 8000;
 
 const welcome = () => [
   heading("Welcome", "You need no account to play: your first match gives you a guest name."),
-  entrance(() => go("#/")),
+  entrance(leaveSignIn),
 ];
 
 /** @param {Session} session */

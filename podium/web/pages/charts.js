@@ -1,47 +1,50 @@
 // Each game's chart.
 
-import { gameInfo } from "../core/catalogue.js";
+import { address, getPage, ifFound } from "../core/api.js";
+import { gameInfo, games } from "../core/catalogue.js";
 import { h } from "../core/dom.js";
 import { me } from "../core/session.js";
-import { address, Problem } from "../core/api.js";
 import { empty, heading } from "../parts/feedback.js";
 import { gameTabs, tabs } from "../parts/forms.js";
 import { dataTable, medal, paged, playerLink } from "../parts/lists.js";
+import { ratingOf } from "../parts/standing.js";
 
-/** @param {{rank: number, player: string, name: string | null, points: number, wins: number, matches: number, rating: number, provisional: boolean}} row */
-const chartRow = ({ rank, player, name, points, wins, matches, rating, provisional }) =>
+/** @type {(row: ChartRow, sought: boolean) => HTMLElement} */
+const chartRow = (row, sought) =>
   h(
-    player === me()?.id ? "tr.mine" : "tr",
-    h("td", medal(rank)),
-    h("th", { scope: "row" }, playerLink(player, name)),
-    [
-      points,
-      provisional ? h("abbr", { title: "Provisional" }, `${rating}?`) : rating,
-      wins,
-      matches,
-    ].map((figure) => h("td", figure)),
+    sought || row.player === me()?.id ? "tr.mine" : "tr",
+    { "data-sought": sought },
+    h("td", medal(row.rank)),
+    h("th", { scope: "row" }, playerLink(row.player, row.name)),
+    [row.points, ratingOf(row), row.wins, row.matches].map((figure) => h("td", figure)),
   );
+
+async function lastPlayed() {
+  const player = me()?.id;
+  const [last] = player ? (await getPage(`/v1/players/${player}/podiums`, { limit: 1 })).items : [];
+  return (await games()).find(({ id }) => id === last?.game)?.id;
+}
 
 /** @type {View} */
 export async function chartsPage({ parts: [id], query }) {
-  const game = await gameInfo(id);
+  const game = await gameInfo(id ?? (await lastPlayed()));
   const sort = query.get("sort") === "rating" ? "rating" : "points";
-  const around = query.has("me") ? me()?.id : null;
+  const around = query.has("me") ? me()?.id : query.get("around");
   const established = query.has("established") ? 1 : null;
   const rows = h("tbody");
-  const more = await paged(
-    rows,
-    `/v1/charts/${game.id}`,
-    { sort, around, provisional: !established, limit: 50 },
-    chartRow,
-  ).catch((error) => {
-    if (around && error instanceof Problem && error.status === 404) return null;
-    throw error;
-  });
+  const more = await ifFound(
+    paged(
+      rows,
+      `/v1/charts/${game.id}`,
+      { sort, around, provisional: !established, limit: 50 },
+      (row) => chartRow(row, row.player === around),
+    ),
+  );
   const link = (/** @type {Record<string, unknown>} */ wanted) =>
     address(`#/charts/${game.id}`, { sort, established, ...wanted });
   const none = empty(
-    around ? "You are not on this chart yet. " : "Nobody is on this chart yet. ",
+    around && around === me()?.id ? "You are not" : around ? "That player is not" : "Nobody is",
+    " on this chart yet. ",
     h("a", { href: `#/queue/${game.id}` }, "Find a rival"),
     " for a rated match.",
   );
@@ -49,7 +52,7 @@ export async function chartsPage({ parts: [id], query }) {
     heading(
       "Charts",
       "Rated matches between people. Every point leads back to a match that you can audit.",
-      me() &&
+      (around || me()) &&
         h("a.button", { href: link(around ? {} : { me: 1 }) }, around ? "Show the top" : "Find me"),
     ),
     h(

@@ -1,11 +1,11 @@
 // A player's cards, and where each came from.
 
 import { auditCollection } from "../audit/collection.js";
-import { address, get, getAll } from "../core/api.js";
+import { address, get, getAll, ifFound } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { reload } from "../core/navigation.js";
 import { me } from "../core/session.js";
-import { day } from "../core/words.js";
+import { day, personName } from "../core/words.js";
 import { auditReport } from "../parts/audit.js";
 import { AGES, cardFace, cardSet } from "../parts/card.js";
 import { button, empty, heading } from "../parts/feedback.js";
@@ -17,7 +17,7 @@ export async function collectionPage({ parts: [id = me()?.id], query }) {
   /** @type {[{name: string} | null, Owned[]]} */
   const [player, items] = id
     ? await Promise.all([
-        get(`/v1/players/${id}`),
+        ifFound(get(`/v1/players/${id}`)).then((found) => ({ name: personName(found?.name) })),
         getAll(`/v1/players/${id}/collection`, { set: set.id }),
       ])
     : [null, []];

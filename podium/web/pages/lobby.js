@@ -5,7 +5,7 @@ import { games } from "../core/catalogue.js";
 import { command } from "../core/commands.js";
 import { every, fill, h } from "../core/dom.js";
 import { ensurePlayer } from "../core/guest.js";
-import { championships, inbox, inboxEvents, invitesMe } from "../core/inbox.js";
+import { championships, inbox, inboxEvents, invitesMe, queued } from "../core/inbox.js";
 import { go } from "../core/navigation.js";
 import { me } from "../core/session.js";
 import { championshipRow } from "../parts/championship-row.js";
@@ -13,9 +13,11 @@ import { cover } from "../parts/covers.js";
 import { button, empty, panel } from "../parts/feedback.js";
 import { matchList, matchRow } from "../parts/lists.js";
 import { offerNewCards } from "../parts/new-cards.js";
+import { queueRow } from "../parts/queued.js";
 
 const REFRESH_MS = 5000;
 const SHOWN = 6;
+const OPEN_SEARCHED = 50;
 
 /** A first race is a short one. @param {GameInfo} game */
 export const quickOptions = (game) => (game.options.properties?.laps ? { laps: 1 } : {});
@@ -69,8 +71,8 @@ export async function lobbyPage({ signal }) {
   let mine = [];
   function showMine() {
     const rows = [
-      ...[...inbox.values()].map(({ kind, match }) =>
-        matchRow(match, kind === "turn" ? "Your turn" : "Challenge"),
+      ...[...inbox.values()].map(({ match, label, text }) =>
+        matchRow(match, label, match.state ? undefined : text),
       ),
       ...mine.filter(({ id }) => !inbox.has(id)).map((match) => matchRow(match)),
     ];
@@ -79,6 +81,8 @@ export async function lobbyPage({ signal }) {
     );
     fill(
       yours,
+      queued.length > 0 &&
+        panel("You are in the queue", h("ul.items.across", queued.map(queueRow))),
       rows.length > 0 && panel("Your matches", h("ul.items.across", rows)),
       cups.length > 0 && panel("Your championships", h("ul.items.across", cups)),
     );
@@ -87,18 +91,20 @@ export async function lobbyPage({ signal }) {
     const player = me()?.id;
     const [live, open, finished, ...own] = await Promise.all([
       matches({ status: "playing" }),
-      matches({ joinable: true }),
+      matches({ joinable: true, limit: OPEN_SEARCHED }),
       matches({ status: "finished" }),
       ...(player ? ["playing", "waiting"].map((status) => matches({ status, player })) : []),
     ]);
     mine = own.flat();
+    // A stranger who walks away from a match with no clock would leave it open for ever.
+    const timed = open.filter(({ clock }) => clock).slice(0, SHOWN);
     showMine();
     fill(
       lists,
       panel("Live now", matchList(live, "Nobody is playing at the moment.")),
       panel(
         "Open seats",
-        matchList(open, "No one is waiting. List a match of your own, and it shows here."),
+        matchList(timed, "No one is waiting. List a match of your own, and it shows here."),
       ),
       panel("Latest results", matchList(finished, "No match has finished yet.")),
     );

@@ -14,6 +14,7 @@ import {
   ratedField,
   seatFields,
   seatsFrom,
+  STRANGERS_CLOCK,
   termsFrom,
 } from "../parts/seating.js";
 import { quickOptions, quickSeats } from "./lobby.js";
@@ -27,6 +28,7 @@ export async function newMatchPage({ parts: [id], query }) {
   /** @param {Record<string, string>} values */
   async function create(values) {
     const seats = await seatsFrom(values);
+    if ("listed" in values) values.clock ||= `${STRANGERS_CLOCK}`;
     await ensurePlayer();
     if (Object.values(values).includes("me")) await offerNewCards(termsFrom(game, values));
     const match = await command("/v1/matches", {
@@ -51,7 +53,11 @@ export async function newMatchPage({ parts: [id], query }) {
         friendly ? "Create the challenge" : "Start the match",
         create,
         await seatFields(game, kinds, game.min_seats, game.max_seats, invitee),
-        h("div.fields", optionFields(game, quickOptions(game)), clockField("None unless rated")),
+        h(
+          "div.fields",
+          optionFields(game, quickOptions(game)),
+          clockField("None unless rated or listed"),
+        ),
         ratedField(false),
         checkbox("List open seats in the lobby, for anyone to take", { name: "listed" }),
       ),

@@ -1,53 +1,48 @@
 // Waiting for rivals of about your rating.
 
-import { get, getPage, send } from "../core/api.js";
 import { gameInfo } from "../core/catalogue.js";
 import { command } from "../core/commands.js";
 import { every, fill, h, range } from "../core/dom.js";
 import { ensurePlayer } from "../core/guest.js";
+import { refreshQueue } from "../core/inbox.js";
 import { go, reload } from "../core/navigation.js";
-import { me } from "../core/session.js";
 import { count, terms } from "../core/words.js";
-import { button, heading, loading, toast } from "../parts/feedback.js";
+import { heading, loading } from "../parts/feedback.js";
 import { field, form, gameTabs, select } from "../parts/forms.js";
 import { offerNewCards } from "../parts/new-cards.js";
+import { leaveButton } from "../parts/queued.js";
 import { clockField, optionFields, ratedField, termsFrom } from "../parts/seating.js";
 import { quickOptions } from "./lobby.js";
 
 const POLL_MS = 1000;
 
-/** @type {(entry: any, signal: AbortSignal) => HTMLElement} */
+/** @type {(entry: QueueEntry, signal: AbortSignal) => HTMLElement} */
 function waiting(entry, signal) {
-  const progress = h("p.hint", "The match starts by itself, even if you leave this page.");
-  const path = `/v1/queue/${entry.id}`;
+  const progress = h("p.hint", "Looking for someone of about your rating.");
   every(POLL_MS, signal, async () => {
-    const now = await get(path).catch(() => null);
+    const entries = await refreshQueue().catch(() => null);
     if (signal.aborted) return;
-    if (!now) return fill(progress, "The connection is lost. You keep your place.");
-    if (now.status === "waiting")
-      return fill(
-        progress,
-        now.rating_gap == null
-          ? "Anyone will do."
-          : `Looking within ${now.rating_gap} of your rating, and widening.`,
-      );
-    if (now.match) return go(`#/match/${now.match}`);
-    toast(now.failure ?? "No rival came. Try again, or play the bots.");
-    reload();
+    if (!entries) return fill(progress, "The connection is lost. You keep your place.");
+    const now = entries.find(({ id }) => id === entry.id);
+    if (now?.match) go(`#/match/${now.match}`);
+    else if (now?.status !== "waiting") reload();
+    else if (now.rating_gap == null) fill(progress, "Anyone will do.");
+    else fill(progress, `Looking within ${now.rating_gap} of your rating, and widening.`);
   });
   return h(
     "div.panel.centred",
     loading(`Waiting for ${count(entry.seats - 1, "rival")}`),
     h("p", terms(entry)),
     progress,
-    button("", "Leave the queue", () => send("DELETE", path).then(reload)),
+    h("p.hint", "You can look around meanwhile. Any page will tell you when the match starts."),
+    leaveButton(entry, "Leave the queue"),
   );
 }
 
 /** @type {View} */
 export async function queuePage({ parts: [id], signal }) {
   const game = await gameInfo(id);
-  const entries = me() ? (await getPage("/v1/queue")).items : [];
+  const entries = await refreshQueue();
   const entry = entries.find((each) => each.game === game.id && each.status === "waiting");
   /** @param {Record<string, string>} values */
   async function enter(values) {
@@ -76,7 +71,7 @@ export async function queuePage({ parts: [id], signal }) {
             ),
           ),
           optionFields(game, quickOptions(game), ["grid"]),
-          clockField("The usual"),
+          clockField(),
         ),
         ratedField(true),
       ),

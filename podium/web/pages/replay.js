@@ -116,7 +116,7 @@ export async function replayPage({ parts: [id, seq], query, signal }) {
     chart?.mark(to);
     clearTimeout(rewriting);
     rewriting = window.setTimeout(
-      () => signal.aborted || history.replaceState(null, "", link()),
+      () => signal.aborted || history.replaceState(history.state, "", link()),
       ADDRESS_DELAY_MS,
     );
     drawing = drawing.then(() => draw(BEAT_MS / speed));

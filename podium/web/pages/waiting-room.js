@@ -2,13 +2,14 @@
 
 import { address } from "../core/api.js";
 import { gameName } from "../core/catalogue.js";
+import { calledOff, nameIn, setAwaited } from "../core/challenges.js";
 import { command } from "../core/commands.js";
 import { fill, h } from "../core/dom.js";
 import { ensurePlayer } from "../core/guest.js";
-import { reload } from "../core/navigation.js";
+import { reload, signInLink } from "../core/navigation.js";
 import { me } from "../core/session.js";
 import { follow } from "../core/stream.js";
-import { terms } from "../core/words.js";
+import { listed, personName, terms } from "../core/words.js";
 import { blockButton } from "../parts/blocks.js";
 import { connectionBanner } from "../parts/connection.js";
 import { button, heading, loading } from "../parts/feedback.js";
@@ -16,13 +17,39 @@ import { offerNewCards } from "../parts/new-cards.js";
 import { seatRow } from "../parts/seats.js";
 import { shareBox } from "../parts/share.js";
 
+/** @param {Match} match */
+function ending(match) {
+  const why = h("p");
+  calledOff(match).then(
+    ({ text }) => fill(why, `${text}.`),
+    () => {},
+  );
+  return [
+    h("h2", "This match was called off"),
+    why,
+    h("a.button.primary", { href: "#/" }, "Back to the lobby"),
+  ];
+}
+
+/** For a visitor who may be one of the invited, and is not signed in as them. @param {Seat[]} invitations */
+function signInPrompt(invitations) {
+  const names = listed(invitations.map(({ name }) => personName(name)));
+  const session = me();
+  return session
+    ? h(
+        "p.hint",
+        `This challenge is for ${names}. You are signed in as ${personName(session.name)}.`,
+      )
+    : [
+        h("p", `This challenge is for ${names}.`),
+        h("a.button.primary", { href: signInLink() }, "Sign in to answer"),
+      ];
+}
+
 /** @param {Match} match @param {string | null} code */
 function room(match, code) {
-  if (match.status === "aborted")
-    return [
-      h("h2", "This match was called off"),
-      h("a.button.primary", { href: "#/" }, "Back to the lobby"),
-    ];
+  setAwaited(match.id, match.status === "waiting" && match.you !== null);
+  if (match.status === "aborted") return ending(match);
   if (match.to_stir) return loading("Every seat is taken. Dealing…");
   /** @type {(style: string, label: string, verb: string) => HTMLElement} */
   const offer = (style, label, verb) =>
@@ -38,9 +65,11 @@ function room(match, code) {
   const lacksCode = open && Boolean(match.private) && !code;
   const joinable = match.you === null && (invited || (open && !lacksCode));
   const mine = match.creator === player;
+  const invitations = match.seats.filter(({ type }) => type === "invite");
+  const outsider = match.you === null && !mine && !invited;
   return [
     joinable
-      ? h("h2", invited ? "You are challenged" : "A seat is free")
+      ? h("h2", invited ? `${nameIn(match, match.creator)} challenges you` : "A seat is free")
       : loading("Waiting for every seat to be taken"),
     h(
       "ol.seats",
@@ -48,12 +77,17 @@ function room(match, code) {
         seatRow(match, seat, type === "invite" ? "Invited" : type !== "open" && "Ready"),
       ),
     ),
+    outsider && invitations.length > 0 && signInPrompt(invitations),
     !joinable &&
       lacksCode &&
       h("p.hint", "This match is private. Only its creator's link opens a seat."),
     !joinable &&
+      !outsider &&
       !lacksCode && [
-        h("p.hint", "Send this link. The match starts as soon as the seats are full."),
+        h(
+          "p.hint",
+          "Send this link. The match starts when the seats are full, and any page will tell you.",
+        ),
         shareBox(address(`#/match/${match.id}`, { code })),
       ],
     h(

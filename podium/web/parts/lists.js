@@ -4,6 +4,7 @@ import { getPage } from "../core/api.js";
 import { gameName } from "../core/catalogue.js";
 import { h } from "../core/dom.js";
 import { championships } from "../core/inbox.js";
+import { place } from "../core/navigation.js";
 import { me } from "../core/session.js";
 import { ago, count, personName, seatNames, terms } from "../core/words.js";
 import { button, empty } from "./feedback.js";
@@ -25,8 +26,15 @@ function outcome(match) {
   return names.length > 2 ? `${person} and ${names.length - 1} others` : names.join(" v ");
 }
 
-/** @type {(match: MatchSummary, verb?: string) => HTMLElement} */
-export function matchRow(match, verb) {
+/** @param {MatchSummary} match */
+export function matchLink({ id, status }) {
+  if (status === "finished") return `#/replay/${id}`;
+  const cup = [...championships.values()].find(({ current_match }) => current_match === id);
+  return `#/match/${id}${cup ? `?championship=${cup.id}` : ""}`;
+}
+
+/** @type {(match: MatchSummary, verb?: string, news?: string) => HTMLElement} */
+export function matchRow(match, verb, news) {
   const { id, status } = match;
   const mine = match.seats.some(({ player }) => player && player === me()?.id);
   const label =
@@ -40,18 +48,15 @@ export function matchRow(match, verb) {
   const details = [terms(match), ago(match.finished_at ?? match.created_at)]
     .filter(Boolean)
     .join(" · ");
-  const cup = [...championships.values()].find(({ current_match }) => current_match === id);
-  const page =
-    status === "finished" ? `replay/${id}` : `match/${id}${cup ? `?championship=${cup.id}` : ""}`;
   return h(
     "li",
     h(
       "a.item",
-      { href: `#/${page}`, "data-key": id },
+      { href: matchLink(match), "data-key": id },
       h(
         "span.what",
         h("strong", gameName(match.game)),
-        h("span", outcome(match)),
+        h("span", news ?? outcome(match)),
         h("small", details),
       ),
       h(`span.tag.${verb ? "urgent" : status}`, label),
@@ -82,14 +87,19 @@ export const playerLink = (id, name) =>
 export async function paged(rows, path, query, row) {
   /** @type {string | null} */
   let cursor = null;
+  let loaded = 0;
+  const { pages } = place();
+  const before = pages.get(path) ?? 1;
   const more = button("more", "Show more", load);
   async function load() {
     const page = await getPage(path, { ...query, ...(cursor && { around: null, cursor }) });
     rows.append(...page.items.map(row));
     cursor = page.next;
     more.hidden = !cursor;
+    pages.set(path, ++loaded);
   }
-  await load();
+  do await load();
+  while (cursor && loaded < before);
   return rows.childElementCount ? more : null;
 }
 

@@ -10,6 +10,8 @@ import { token } from "./seats.js";
 /** @typedef {import("./forms.js").Choice} Choice */
 
 const CLOCKS = [15, 30, 60, 300, 86_400];
+/** Strangers get this many seconds for a move, unless they choose another clock. */
+export const STRANGERS_CLOCK = 60;
 const LEVELS = ["introductory", "intermediate", "advanced"];
 const LONGEST_LIST = 20;
 
@@ -55,14 +57,20 @@ export function optionFields(game, chosen = {}, except = []) {
   });
 }
 
-/** @param {string} noClock */
+/** Without `noClock`, the label for having none, a clock must be chosen. @param {string} [noClock] */
 export const clockField = (noClock) =>
   field(
     "Clock",
-    select("clock", [
-      ["", noClock],
-      ...CLOCKS.map((seconds) => /** @type {Choice} */ ([seconds, `${duration(seconds)} a move`])),
-    ]),
+    select(
+      "clock",
+      [
+        ...(noClock ? [/** @type {Choice} */ (["", noClock])] : []),
+        ...CLOCKS.map(
+          (seconds) => /** @type {Choice} */ ([seconds, `${duration(seconds)} a move`]),
+        ),
+      ],
+      noClock ? "" : STRANGERS_CLOCK,
+    ),
   );
 
 /** @param {boolean} checked */

@@ -4,6 +4,7 @@ import { h } from "../core/dom.js";
 import { ordinal, seatNames } from "../core/words.js";
 import { timedOut } from "./countdown.js";
 import { playerLink } from "./lists.js";
+import { ratingChange } from "./rating-change.js";
 
 const COLOURS = 12;
 
@@ -55,6 +56,7 @@ export function podium(match) {
   return [
     h("h2", verdict),
     REASONS[match.result?.reason ?? ""] && h("p.hint", REASONS[match.result?.reason ?? ""]),
+    ratingChange(match),
     h(
       "ol.podium",
       places
