@@ -400,7 +400,7 @@ def test_an_invitation_to_a_championship_reaches_the_lobby_and_so_does_its_match
     visitor = visit("", ada, **PHONE)
     body = {"game": "pig", "entrants": [ME, invite(ada)]}
     declined = ok(bea.post("/v1/championships", json=body), 201)
-    visitor.sees(".tag.urgent[data-key=inbox]", "1 waiting")
+    visitor.sees(".tag.urgent[data-key=inbox]", "Invitation")
     visitor.check_page()
     visitor.page.locator(f"[data-key='{declined['id']}']", has_text="Invitation").click()
     visitor.press("Decline")
