@@ -11,7 +11,7 @@ PHONE = {"viewport": {"width": 375, "height": 740}, "has_touch": True, "is_mobil
 PATIENCE_MS = 60_000
 
 # Clicks what `selectors` name, the first that is on offer each time, until the match is over.
-_PLAY_ON = """async (selectors) => {
+PLAY_ON = """async (selectors) => {
   while (!document.querySelector(".podium")) {
     const open = document.querySelector(".turn.yours:not([aria-busy])");
     const wanted = ["dialog[open] .primary", ...selectors];
@@ -67,7 +67,7 @@ class Visitor:
         return {"id": self.page.url.rpartition("/")[2].partition("?")[0]}
 
     def play_on(self, *selectors):
-        self.page.evaluate(_PLAY_ON, selectors)
+        self.page.evaluate(PLAY_ON, selectors)
 
     def excuse(self, *expected):
         """Chromium logs every refused or failed request, even one that the page handles well."""
