@@ -68,7 +68,7 @@ export async function chartsPage({ parts: [id], query }) {
       ]),
     ),
     h(
-      "div.panel",
+      "div.panel.chart",
       more
         ? [
             dataTable(game.name, ["Rank", "Player", "Points", "Rating", "Wins", "Played"], rows),

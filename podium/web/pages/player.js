@@ -74,7 +74,7 @@ export async function playerPage({ parts: [id] }) {
       ? await introduction(id, player)
       : heading(title, "This account has been erased. Its matches stay on the record."),
     versus,
-    standings.some(Boolean) && h("div.columns.standings", standings),
+    standings.some(Boolean) && h("div.columns.ratings", standings),
     h(
       "div.columns",
       panel("Podiums", morePodiums ? [podiums, morePodiums] : empty("No finished match yet.")),

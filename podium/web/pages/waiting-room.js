@@ -68,9 +68,13 @@ function room(match, code) {
   const invitations = match.seats.filter(({ type }) => type === "invite");
   const outsider = match.you === null && !mine && !invited;
   return [
-    joinable
-      ? h("h2", invited ? `${nameIn(match, match.creator)} challenges you` : "A seat is free")
-      : loading("Waiting for every seat to be taken"),
+    invited
+      ? h("h2", `${nameIn(match, match.creator)} challenges you`)
+      : joinable
+        ? h("h2", "A seat is free")
+        : outsider && !open
+          ? h("h2", `A challenge from ${nameIn(match, match.creator)}`)
+          : loading("Waiting for every seat to be taken"),
     h(
       "ol.seats",
       match.seats.map(({ seat, type }) =>

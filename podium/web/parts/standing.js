@@ -38,5 +38,7 @@ export async function standing(player, game) {
       figure("Won", `${row.wins} of ${row.matches}`),
     ),
     ratingPlot(`Rating over ${span}`, ratings),
+    row.provisional &&
+      h("p.hint", "The rating is provisional, until five different rivals have been met."),
   );
 }
