@@ -78,8 +78,8 @@ async function navigate() {
   const { title, body } = await (async () => {
     if (!view || !parts.every((part) => /^[\w-]+$/.test(part)))
       throw new Problem(404, { detail: "There is no page at this address." });
-    // The account page needs no games, and must open offline for signing out.
-    if (view !== accountPage) await games();
+    // These pages need no games, and must open offline: for signing out, and for a walk.
+    if (![accountPage, mapPage, collectionPage].includes(view)) await games();
     return view({ parts, query: new URLSearchParams(search), signal });
   })().catch(failure);
   clearTimeout(slow);

@@ -322,3 +322,6 @@ type Championship = {
     match: string | null;
   }[];
 };
+
+/** The server puts this before `worker.js`. */
+declare const CLIENT: { version: string; paths: string[] };

@@ -158,6 +158,7 @@ TABLE = {
     "GET /": anonymous(200),
     "GET /web/{name}": anonymous(200, path="/web/main.js"),
     "GET /web/{name}/{inner}": anonymous(200, path="/web/core/api.js"),
+    "GET /worker.js": anonymous(200),
     "GET /v1/charts/{game}": public(),
     "GET /v1/results/stream": watched(),
     "GET /v1/events": public(),

@@ -243,15 +243,16 @@ def test_an_audit_passes_a_true_record_and_catches_a_changed_one(visit, finished
 
 
 def test_checking_in_adds_cards_that_show_where_they_came_from(visit, ada):
-    rome = {"latitude": 41.9, "longitude": 12.5, "accuracy": 12}
-    visitor = visit("map", ada, geolocation=rome, permissions=["geolocation"], **PHONE)
+    vague = AT_DANTES_HOUSE | {"accuracy": 900}
+    visitor = visit("map", ada, geolocation=vague, permissions=["geolocation"], **PHONE)
     visitor.press("I am here!")
     visitor.sees("dialog", "the place goes on the public record")
     visitor.page.get_by_role("dialog").get_by_role("button", name="Check in").click()
-    visitor.sees(".problem")
+    visitor.sees(".problem", "only to 900 m")
     visitor.excuse("422")
     visitor.context.set_geolocation(AT_DANTES_HOUSE)
     visitor.press("I am here!")
+    visitor.press("Walk on")
     visitor.sees(".success", "new cards")
     visitor.check_page()
     visitor.press("My collection")
@@ -265,7 +266,8 @@ def test_checking_in_adds_cards_that_show_where_they_came_from(visit, ada):
         assert bool(collected) == published
     visitor.open("collection")
     shelf = visitor.page.locator("section", has_text="Collected in the city")
-    expect(shelf.get_by_role("link", name="Casa di Dante")).to_have_count(len(collected))
+    expect(shelf.get_by_role("link")).to_have_count(len(collected))
+    expect(shelf.get_by_role("link", name="Casa di Dante").first).to_be_visible()
     assert collected
     visitor.press("Audit")
     visitor.sees(".verdict.pass")

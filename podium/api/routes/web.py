@@ -1,5 +1,7 @@
 """The web client: its page, and the files of `podium/web`."""
 
+import hashlib
+import json
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
@@ -15,8 +17,8 @@ from podium.domain.refusals import NotFound
 # The map asks the one outside host for tiles only once a visitor turns them on.
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
-    "img-src 'self' https://tile.openstreetmap.org; base-uri 'none'; form-action 'none'; "
-    "frame-ancestors 'none'; require-trusted-types-for 'script'"
+    "img-src 'self' https://tile.openstreetmap.org; manifest-src 'self'; base-uri 'none'; "
+    "form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
 )
 _HEADERS = {
     "content-security-policy": _POLICY,
@@ -27,6 +29,8 @@ _MEDIA_TYPES = {
     "html": "text/html",
     "css": "text/css",
     "js": "text/javascript",
+    "json": "application/manifest+json",
+    "png": "image/png",
     "svg": "image/svg+xml; charset=utf-8",
 }
 
@@ -48,11 +52,28 @@ async def web_inner_file(
     return _serve(request, f"{name}/{inner}")
 
 
-def _serve(request: ApiRequest, path: str) -> Response[bytes]:
+@get("/worker.js")
+async def web_worker(request: ApiRequest) -> Response[bytes]:
+    """Its text changes with any file of the client, which is how a browser learns of an upgrade."""
+    names = [name for name in _catalogue() if name.rpartition(".")[2] in _MEDIA_TYPES]
+    client = {"version": _version(), "paths": ["/", *sorted(f"/web/{name}" for name in names)]}
+    return _serve(request, "worker.js", f"const CLIENT = {json.dumps(client)};\n".encode())
+
+
+def _serve(request: ApiRequest, path: str, preface: bytes = b"") -> Response[bytes]:
     file, media_type = _catalogue().get(path), _MEDIA_TYPES.get(path.rpartition(".")[2])
     if file is None or media_type is None:
         raise NotFound("There is no such file.")
-    return with_etag(request, file.read_bytes(), media_type, _HEADERS)
+    headers = _HEADERS | {"podium-client": _version()}
+    return with_etag(request, preface + file.read_bytes(), media_type, headers)
+
+
+@cache
+def _version() -> str:
+    digest = hashlib.sha256(repr(_HEADERS).encode())
+    for name, file in sorted(_catalogue().items()):
+        digest.update(name.encode() + hashlib.sha256(file.read_bytes()).digest())
+    return digest.hexdigest()[:16]
 
 
 @cache
@@ -74,5 +95,5 @@ router = Router(
     "/",
     include_in_schema=False,
     opt={"anonymous": True},
-    route_handlers=[web_page, web_file, web_inner_file],
+    route_handlers=[web_page, web_worker, web_file, web_inner_file],
 )

@@ -12,6 +12,13 @@ import { seen } from "./memory.js";
 
 /** @typedef {import("./lines.js").Line} Line */
 
+/** @type {Record<string, string>} */
+const ENDINGS = {
+  resigned: "It ended by a resignation.",
+  timeout: "It ended when a player ran out of time.",
+  limit: "It was stopped before the finish.",
+};
+
 /** @type {(id: string, position?: number) => Promise<MatchSummary | null>} */
 export const rowOf = async (id, position = 0) =>
   (await get("/v1/matches", { id, min_position: position })).items[0] ?? null;
@@ -64,6 +71,7 @@ function provedPodium({ match: { result } }, shown) {
   );
   return [
     dataTable("The proved result", ["Place", "Player", "Score"], h("tbody", rows)),
+    h("p.hint", ENDINGS[result.reason]),
     shown?.void && h("p.hint", "A ruling has made this match void, so it counts in no chart."),
   ];
 }

@@ -19,8 +19,24 @@ export const whereAmI = () =>
     navigator.geolocation.getCurrentPosition(({ coords }) => resolve(coords), fail, {
       enableHighAccuracy: true,
       timeout: 20_000,
+      // While the map follows a walker who stands still, some browsers have no newer fix to give.
+      maximumAge: 10_000,
     });
   });
+
+/** Whether the visitor has already allowed it, so that asking would show no question. */
+export const mayLocate = async () =>
+  (await navigator.permissions?.query({ name: "geolocation" }).catch(() => null))?.state ===
+  "granted";
+
+/** @type {(moved: (fix: GeolocationCoordinates) => void, signal: AbortSignal) => void} */
+export function followMe(moved, signal) {
+  if (signal.aborted) return;
+  const watch = navigator.geolocation.watchPosition(({ coords }) => moved(coords), null, {
+    enableHighAccuracy: true,
+  });
+  signal.addEventListener("abort", () => navigator.geolocation.clearWatch(watch));
+}
 
 /** Each place is a longitude and a latitude. @type {(a: Point, b: Point) => number} */
 export function metresBetween(a, b) {

@@ -42,8 +42,10 @@ export const day = (instant) =>
   new Date(instant).toLocaleDateString(undefined, { dateStyle: "medium" });
 
 /** @param {number} metres */
-export const distance = (metres) =>
-  metres < 1000 ? `${Math.round(metres)} m` : `${(metres / 1000).toFixed(1)} km`;
+export function distance(metres) {
+  if (metres < 995) return `${metres < 100 ? Math.round(metres) : Math.round(metres / 10) * 10} m`;
+  return `${(metres / 1000).toLocaleString("en", { maximumFractionDigits: metres < 10_000 ? 1 : 0 })} km`;
+}
 
 /** Every script that reads right to left comes after this range. */
 const LEFT_TO_RIGHT = /^[ -\u058f]*$/;

@@ -7,24 +7,26 @@ import { reload } from "../core/navigation.js";
 import { me } from "../core/session.js";
 import { day, personName } from "../core/words.js";
 import { auditReport } from "../parts/audit.js";
-import { AGES, cardFace, cardSet } from "../parts/card.js";
+import { AGES, cardFace } from "../parts/card.js";
 import { button, empty, heading } from "../parts/feedback.js";
-import { askToPublish, pendingCards, whenPublic } from "../parts/new-cards.js";
+import { askToPublish, whenPublic } from "../parts/new-cards.js";
+import { openCity } from "../walking/city.js";
 
 /** @type {View} */
 export async function collectionPage({ parts: [id = me()?.id], query }) {
-  const set = await cardSet(query.get("set"));
+  const { set, holdings, staleness } = await openCity(query.get("set"));
+  const mine = id === me()?.id;
   /** @type {[{name: string} | null, Owned[]]} */
-  const [player, items] = id
-    ? await Promise.all([
+  const [player, items] = mine
+    ? [null, holdings.items]
+    : await Promise.all([
         ifFound(get(`/v1/players/${id}`)).then((found) => ({ name: personName(found?.name) })),
         getAll(`/v1/players/${id}/collection`, { set: set.id }),
-      ])
-    : [null, []];
+      ]);
   const visits = new Map(
     items.filter(({ source }) => source === "check_in").map((item) => [item.card, item]),
   );
-  const pending = id === me()?.id ? await pendingCards(set.id) : [];
+  const pending = mine ? holdings.pending : [];
   const waiting = new Map(pending.map((item) => [item.card, item]));
   const mapLink = (site = "") => address(`#/map/${site}`, { set: query.get("set") });
 
@@ -68,7 +70,7 @@ export async function collectionPage({ parts: [id = me()?.id], query }) {
   const ages = Object.keys(AGES);
   const cards = set.cards.toSorted((a, b) => ages.indexOf(a.color) - ages.indexOf(b.color));
   const report = h("div");
-  const title = player && id !== me()?.id ? `${player.name}'s collection` : "Your collection";
+  const title = player ? `${player.name}'s collection` : "Your collection";
   const held = cards.filter((card) => card.base || visits.has(card.id));
   const body = [
     heading(
@@ -80,6 +82,7 @@ export async function collectionPage({ parts: [id = me()?.id], query }) {
           fill(report, auditReport(await auditCollection(id, set, items))),
         ),
     ),
+    staleness,
     report,
     pending.length > 0 && [
       shelf(

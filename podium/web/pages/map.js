@@ -1,48 +1,22 @@
-// The city's places, and checking in at them.
+// The city's places, the walker among them, and checking in.
 
-import { address, entropy, get, getAll, post } from "../core/api.js";
-import { content } from "../core/catalogue.js";
+import { address } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
-import { metresBetween, whereAmI } from "../core/geolocation.js";
-import { ensurePlayer } from "../core/guest.js";
-import { me } from "../core/session.js";
+import { followMe, mayLocate, metresBetween, whereAmI } from "../core/geolocation.js";
 import { recall, remember } from "../core/storage.js";
 import { count, distance } from "../core/words.js";
 import { cardFace } from "../parts/card.js";
 import { cityMap } from "../parts/city-map.js";
-import { button, confirmed, explain, heading, loading, panel } from "../parts/feedback.js";
+import { button, explain, heading, loading, panel } from "../parts/feedback.js";
 import { checkbox } from "../parts/forms.js";
-import { pendingCards, whenPublic } from "../parts/new-cards.js";
+import { agreesToCheckIn, checkInAt, explainTrouble, showNewCards } from "../walking/check-in.js";
+import { cardsIn, openCity } from "../walking/city.js";
+import { directionsTo, way } from "../walking/directions.js";
 
-/** @typedef {import("../parts/city-map.js").Pin & {cards: string[]}} Stop */
+/** @typedef {import("../walking/check-in.js").Stop} Stop */
 
-const DISCREETLY =
-  "Nobody sees a check-in at first. In one to two days, or sooner if you choose to play its cards, " +
-  "the place goes on the public record under your name, for good. People can then tell the day of " +
-  "your visit, but not the time.";
-const OPENLY =
-  "The place, the time and your distance from it go on the public record under your name, at once " +
-  "and for good. Anyone can see where you are.";
-const AS_A_NEW_GUEST =
-  "This also makes you a guest account, and its starting time is public, so the time of this one " +
-  "visit can be guessed.";
-
-/** Says what becomes public, before a player's first check-in of each kind. @param {boolean} discreet */
-async function agreesToCheckIn(discreet) {
-  const key = () => `told.${discreet ? "discreet" : "open"}.${me()?.id}`;
-  if (recall(key())) return true;
-  const consequence = [
-    discreet ? DISCREETLY : OPENLY,
-    discreet && !me() && AS_A_NEW_GUEST,
-    "Your coordinates are never stored.",
-  ]
-    .filter(Boolean)
-    .join(" ");
-  if (!(await confirmed("What becomes public", consequence, "Check in"))) return false;
-  await ensurePlayer();
-  remember(key(), true);
-  return true;
-}
+// The server measures along the ellipsoid, which differs from a sphere by less than this.
+const LEEWAY = 1.006;
 
 /** The four fifths of the places that lie closest together. @param {Stop[]} stops */
 function centreOf(stops) {
@@ -57,17 +31,9 @@ function centreOf(stops) {
 }
 
 /** @type {View} */
-export async function mapPage({ parts: [wanted], query }) {
-  const sites = await get("/v1/sites", { set: query.get("set") });
-  const player = me()?.id;
-  /** @type {[CardSet, Owned[]]} */
-  const [set, collection] = await Promise.all([
-    content(sites.content),
-    player ? getAll(`/v1/players/${player}/collection`, { set: sites.set }) : [],
-  ]);
-  const owned = new Set(
-    [...collection, ...(await pendingCards(sites.set))].map(({ card }) => card),
-  );
+export async function mapPage({ parts: [wanted], query, signal }) {
+  const { sites, set, holdings, staleness } = await openCity(query.get("set"));
+  const owned = new Set(cardsIn(holdings));
   /** @type {Stop[]} */
   const stops = sites.features.map(
     (/** @type {any} */ { id, geometry, properties: { name, radius_m, cards } }) => ({
@@ -80,9 +46,57 @@ export async function mapPage({ parts: [wanted], query }) {
     }),
   );
   const map = cityMap(stops, choose);
-  const [chosen, list, outcome] = [h("div.stack"), h("ul.places"), h("div", { role: "status" })];
+  const [guide, offer, list] = [h("div.guide-line"), h("div.cards"), h("ul.places")];
+  const outcome = h("div.stack", { role: "status" });
   /** @type {Stop | undefined} */
   let selected;
+  /** @type {Point | undefined} */
+  let walker;
+
+  const gap = (/** @type {Stop} */ { place }) => (walker ? metresBetween(place, walker) : Infinity);
+  const inReach = (/** @type {Stop} */ stop) => gap(stop) <= stop.radius * LEEWAY;
+  const left = () => stops.filter(({ done }) => !done).sort((a, b) => gap(a) - gap(b));
+
+  /** @param {Stop} stop */
+  function advice(stop) {
+    if (stop.done) return "You have every card of this place.";
+    if (inReach(stop)) return "You are close enough to check in.";
+    const reach = `Come within ${distance(stop.radius)}.`;
+    return walker ? `${way(walker, stop.place)}. ${reach}` : reach;
+  }
+
+  const showGuide = () =>
+    fill(
+      guide,
+      selected
+        ? [h("div", h("h2", selected.name), h("p.hint", advice(selected))), directionsTo(selected)]
+        : h(
+            "p.hint",
+            "Walk to a red pin and check in for its cards. Your location is sent only then.",
+          ),
+    );
+
+  /** @param {Stop} stop */
+  const row = (stop) =>
+    h(
+      "li",
+      h(
+        "button",
+        {
+          type: "button",
+          "aria-pressed": stop === selected,
+          "data-key": stop.id,
+          onclick() {
+            choose(stop.id);
+            map.element.scrollIntoView({ block: "nearest" });
+          },
+        },
+        h("span", stop.name),
+        stop.done
+          ? h("span.tag.playing", "collected")
+          : h("small", count(stop.cards.length, "card"), walker && ` · ${distance(gap(stop))}`),
+      ),
+    );
 
   /** @param {string | undefined} id */
   function choose(id) {
@@ -90,96 +104,75 @@ export async function mapPage({ parts: [wanted], query }) {
     for (const stop of stops) stop.done = stop.cards.every((card) => owned.has(card));
     map.select(selected?.id ?? "");
     fill(outcome);
-    fill(
-      chosen,
-      selected
-        ? [
-            h("h2", selected.name),
-            h(
-              "p.hint",
-              selected.done
-                ? "You have every card of this place."
-                : `Come within ${distance(selected.radius)} to collect these cards.`,
-            ),
-            h(
-              "div.cards",
-              set.cards.filter((card) => selected?.cards.includes(card.id)).map(cardFace),
-            ),
-          ]
-        : [
-            h("h2", "Where are you?"),
-            h(
-              "p.hint",
-              "Stand at one of the places and check in. Your location is sent only when you press the button.",
-            ),
-          ],
+    showGuide();
+    fill(offer, set.cards.filter((card) => selected?.cards.includes(card.id)).map(cardFace));
+    const order = stops.toSorted((a, b) =>
+      walker ? gap(a) - gap(b) : a.name.localeCompare(b.name),
     );
-    fill(
-      list,
-      stops
-        .toSorted((a, b) => a.name.localeCompare(b.name))
-        .map((stop) =>
-          h(
-            "li",
-            h(
-              "button",
-              {
-                type: "button",
-                "aria-pressed": stop === selected,
-                "data-key": stop.id,
-                onclick: () => choose(stop.id),
-              },
-              h("span", stop.name),
-              h(
-                stop.done ? "span.tag.playing" : "small",
-                stop.done ? "collected" : count(stop.cards.length, "card"),
-              ),
-            ),
-          ),
-        ),
-    );
+    fill(list, order.map(row));
   }
 
-  /** Checks in at the place where the visitor stands. Of several it takes the selected one, and with none the nearest. */
-  async function checkIn() {
-    const discreet = Boolean(discretion.querySelector(":checked"));
-    if (!(await agreesToCheckIn(discreet))) return;
-    fill(outcome, loading("Finding you…"));
-    const { longitude: lon, latitude: lat, accuracy } = await whereAmI();
-    map.locate([lon, lat]);
-    const gap = (/** @type {Stop} */ { place }) => metresBetween(place, [lon, lat]);
-    const byDistance = stops.toSorted((a, b) => gap(a) - gap(b));
-    const within = byDistance.filter((stop) => gap(stop) <= stop.radius);
-    const stop =
-      within.find((each) => each === selected && !each.done) ??
-      within.find(({ done }) => !done) ??
-      within[0] ??
-      selected ??
-      byDistance[0];
-    choose(stop.id);
-    /** @type {{granted: string[], publish_at?: string}} */
-    const { granted, publish_at } = await post("/v1/check-ins", {
-      set: sites.set,
-      site: stop.id,
-      lat,
-      lon,
-      accuracy_m: accuracy,
-      entropy: entropy(),
-      discreet,
-    });
-    granted.forEach((card) => owned.add(card));
-    choose(stop.id);
-    fill(
-      outcome,
-      h(
-        "p.success",
-        granted.length
-          ? `${count(granted.length, "new card")} for your collection!`
-          : "Welcome back. There is nothing new here.",
-      ),
-      publish_at && h("p.hint", `Only you can see this visit until ${whenPublic(publish_at)}.`),
-    );
+  /** @param {GeolocationCoordinates} fix */
+  function moveWalker({ longitude, latitude }) {
+    if (!walker) followMe(moveWalker, signal);
+    map.locate((walker = [longitude, latitude]));
+    showGuide();
   }
+
+  async function locate() {
+    fill(outcome, loading("Finding you…"));
+    const fix = await whereAmI();
+    moveWalker(fix);
+    return fix;
+  }
+
+  /** Selects a place, and shows it and the walker together. @param {Stop | undefined} stop */
+  function leadTo(stop) {
+    choose(stop?.id);
+    if (walker) map.fit([{ place: walker }, ...(stop ? [stop] : [])]);
+  }
+
+  /** @param {Child[]} message */
+  function say(...message) {
+    fill(outcome, message);
+    actions.scrollIntoView({ block: "nearest" });
+  }
+
+  async function checkIn() {
+    const fix = await locate();
+    const here = left().filter(inReach);
+    const onward = () =>
+      left().length ? "The nearest place with cards left is:" : "Your collection is complete.";
+    if (!here.length) {
+      leadTo(left()[0]);
+      const why = stops.some(inReach) ? "You have every card here." : "You are not at a place yet.";
+      return say(h("p.advice", `${why} ${onward()}`));
+    }
+    const discreet = Boolean(discretion.querySelector(":checked"));
+    fill(outcome);
+    if (!(await agreesToCheckIn(discreet))) return;
+    fill(outcome, loading("Checking in…"));
+    const before = new Set(owned);
+    const { publishAt, trouble } = await checkInAt(sites.set, here, fix, discreet, owned);
+    const cards = set.cards.filter(({ id }) => owned.has(id) && !before.has(id));
+    if (signal.aborted) return;
+    choose(undefined);
+    leadTo(left()[0]);
+    say(
+      trouble
+        ? h("p.problem", explainTrouble(trouble, fix))
+        : h("p.success", `You got ${count(cards.length, "new card")}. ${onward()}`),
+    );
+    const places = here.filter(({ done }) => done).map(({ name }) => name);
+    if (cards.length) showNewCards(cards, places, publishAt);
+  }
+
+  /** @type {(work: () => Promise<unknown>) => () => Promise<unknown>} */
+  const reported = (work) => () => work().catch((error) => say(h("p.problem", explain(error))));
+  const findMe = reported(async () => {
+    await locate();
+    leadTo(selected ?? left()[0]);
+  });
 
   /** @param {boolean} on */
   function showTiles(on) {
@@ -200,33 +193,45 @@ export async function mapPage({ parts: [wanted], query }) {
   showTiles(recall("tiles") === true);
   choose(wanted);
   map.fit(selected && !centreOf(stops).includes(selected) ? stops : centreOf(stops));
+  mayLocate().then((allowed) => void (allowed && whereAmI().then(moveWalker, () => {})));
+
   const discretion = checkbox("Discreet: hide my visit for a day or two", { checked: true });
-  const here = button("primary.large", "I am here!", () =>
-    checkIn().catch((error) => fill(outcome, h("p.problem", explain(error)))),
+  const actions = h(
+    "div.actions",
+    outcome,
+    guide,
+    stops.length > 0 && button("primary.large", "I am here!", reported(checkIn)),
   );
+  /** @type {(label: string, text: string, by: number) => HTMLElement} */
+  const zoom = (label, text, by) =>
+    h("button.icon", { type: "button", "aria-label": label, onclick: () => map.zoomBy(by) }, text);
   const body = h(
-    "div.match.atlas",
+    "div.atlas",
     heading(
       sites.name,
       `${count(stops.length, "place")} hold cards for your deck.`,
       h("a.button", { href: address("#/collection", { set: query.get("set") }) }, "My collection"),
     ),
     h(
-      "div.stage",
+      "div.chart",
+      staleness,
       map.element,
+      // The tools are beside the map, not on it, so that they can hide no pin.
       h(
-        "div.row",
+        "div.row.tools",
+        zoom("Zoom in", "+", 1),
+        zoom("Zoom out", "−", -1),
+        button("", "Find me", findMe),
         button("", "Centre", () => map.fit(centreOf(stops))),
-        button("", "Whole city", () => map.fit(stops)),
-        tiles,
+        button("", "All", () => map.fit(stops)),
       ),
     ),
     h(
-      "div.side",
-      h("section.panel", stops.length > 0 && [here, discretion], outcome, chosen),
+      "div.stack.aside",
+      h("section.panel", actions, discretion, tiles, offer),
       panel("Places", list),
     ),
-    h("div.below", h("p.hint", sites.credit)),
+    h("p.hint.source", sites.credit),
   );
   return { title: sites.name, body };
 }

@@ -1,6 +1,5 @@
-// A Florence card, and the set that it comes from.
+// A Florence card.
 
-import { contentOf, gameInfo } from "../core/catalogue.js";
 import { h, svg } from "../core/dom.js";
 import { sentence } from "../core/words.js";
 
@@ -55,7 +54,3 @@ export const cardFace = (card) =>
     nameOf(card),
     h("span.theme", sentence(card.theme ?? "jolly")),
   );
-
-/** @type {(id: string | null) => Promise<CardSet>} */
-export const cardSet = async (id) =>
-  contentOf(await gameInfo("florence"), "cards", id ?? "florence");

@@ -2,11 +2,12 @@
 
 import { fill, h, range, svg } from "../core/dom.js";
 import { apart } from "../core/geometry.js";
+import { distance } from "../core/words.js";
 import { onGestures } from "./gestures.js";
 
 const TILE = 256;
 const TILE_HOST = "https://tile.openstreetmap.org";
-const [FURTHEST, CLOSEST] = [3, 18];
+const [FURTHEST, CLOSEST] = [0, 18];
 const EQUATOR_M = 40_075_017;
 const ARNO_WIDTH_M = 100;
 const TAP_REACH_PX = 28;
@@ -43,7 +44,7 @@ const project = ([lon, lat]) => [
 
 /** @typedef {{id: string, name: string, place: Point, radius: number, done: boolean}} Pin */
 
-/** @type {(pins: Pin[], choose: (id: string) => void) => {element: HTMLElement, fit(pins: Pin[]): void, select(id: string): void, locate(place: Point): void, showTiles(on: boolean): void}} */
+/** @type {(pins: Pin[], choose: (id: string) => void) => {element: HTMLElement, fit(some: {place: Point}[]): void, zoomBy(steps: number): void, select(id: string): void, locate(place: Point): void, showTiles(on: boolean): void}} */
 export function cityMap(pins, choose) {
   const [tiles, ground, markers] = [svg("g.tiles"), svg("g"), svg("g")];
   const scene = svg(
@@ -53,20 +54,12 @@ export function cityMap(pins, choose) {
     ground,
     markers,
   );
-  /** @type {(label: string, text: string, by: number) => HTMLElement} */
-  const zoomButton = (label, text, by) =>
-    h("button.icon", { type: "button", "aria-label": label, onclick: () => zoomBy(by) }, text);
   const scaleBar = h("span.scale-bar");
-  const element = h(
-    "div.city",
-    scene,
-    h("div.zooms", zoomButton("Zoom in", "+", 1), zoomButton("Zoom out", "−", -1)),
-    scaleBar,
-  );
+  const element = h("div.city", scene, scaleBar);
   let [zoom, centre, selected, tiled] = [15, project(pins[0]?.place ?? ARNO[9]), "", false];
   /** @type {Point | null} */
   let visitor = null;
-  /** The map zooms to fit these pins once it has a size. @type {Pin[] | null} */
+  /** The map zooms to fit these pins once it has a size. @type {{place: Point}[] | null} */
   let wanted = null;
 
   const size = () => TILE * 2 ** zoom;
@@ -104,11 +97,12 @@ export function cityMap(pins, choose) {
 
   /** Names as many places as fit without touching, the selected one first. */
   function labels() {
-    const taken = pins.map(({ place }) => onScreen(place)).map(([x, y]) => [x - 8, x + 8, y]);
+    const dots = [...pins.map(({ place }) => place), ...(visitor ? [visitor] : [])];
+    const taken = dots.map(onScreen).map(([x, y]) => [x - 8, x + 8, y]);
     return pins
       .toSorted((a, b) => Number(b.id === selected) - Number(a.id === selected))
       .map(({ id, name, place }) => {
-        const [[x, y], width] = [onScreen(place), name.length * 6.6];
+        const [[x, y], width] = [onScreen(place), name.length * 7.2];
         const clear = (/** @type {number} */ from) =>
           from > 0 &&
           from + width < element.clientWidth &&
@@ -159,17 +153,20 @@ export function cityMap(pins, choose) {
         ),
       ),
       labels(),
-      visitor && dot("visitor", onScreen(visitor), 7),
+      visitor && [
+        dot("visitor", onScreen(visitor), 7),
+        svg("text.you", { x: onScreen(visitor)[0], y: onScreen(visitor)[1] - 21 }, "You"),
+      ],
     );
     const metres =
-      [50, 100, 200, 500, 1000, 2000, 5000, 50_000, 500_000].find(
+      [50, 100, 200, 500, 1000, 2000, 5000, 10_000, 50_000, 100_000, 500_000, 2_000_000].find(
         (length) => pixels(length) > 50,
-      ) ?? 500_000;
+      ) ?? 5_000_000;
     scaleBar.style.width = `${pixels(metres)}px`;
-    fill(scaleBar, metres < 1000 ? `${metres} m` : `${metres / 1000} km`);
+    fill(scaleBar, distance(metres));
   }
 
-  /** @param {Pin[]} some */
+  /** @param {{place: Point}[]} some */
   function fit(some) {
     wanted = element.clientWidth || !some.length ? null : some;
     if (!element.clientWidth || !some.length) return;
@@ -177,9 +174,10 @@ export function cityMap(pins, choose) {
     const spread = (/** @type {number[]} */ values) => Math.max(...values) - Math.min(...values);
     centre = [Math.min(...xs) + spread(xs) / 2, Math.min(...ys) + spread(ys) / 2];
     zoom = Math.log2(
-      Math.min((element.clientWidth - 70) / spread(xs), (element.clientHeight - 70) / spread(ys)) /
+      Math.min((element.clientWidth - 70) / spread(xs), (element.clientHeight - 76) / spread(ys)) /
         TILE,
     );
+    zoom = Math.min(zoom, CLOSEST - 1);
     zoomBy(0);
   }
 
@@ -201,9 +199,9 @@ export function cityMap(pins, choose) {
   onGestures(scene, {
     move: (from, to, steps) => move(fromMiddle(from), fromMiddle(to), steps),
     tap(at) {
-      const distance = (/** @type {Pin} */ { place }) => apart(onScreen(place), at);
-      const [nearest] = pins.toSorted((a, b) => distance(a) - distance(b));
-      if (nearest && distance(nearest) < TAP_REACH_PX) choose(nearest.id);
+      const gap = (/** @type {Pin} */ { place }) => apart(onScreen(place), at);
+      const [nearest] = pins.toSorted((a, b) => gap(a) - gap(b));
+      if (nearest && gap(nearest) < TAP_REACH_PX) choose(nearest.id);
     },
   });
   new ResizeObserver(draw).observe(element);
@@ -211,6 +209,7 @@ export function cityMap(pins, choose) {
   return {
     element,
     fit,
+    zoomBy,
     select(id) {
       selected = id;
       const place = pins.find((pin) => pin.id === id)?.place;
