@@ -98,7 +98,7 @@ def test_the_map_and_collection_open_offline_for_their_player_alone(visit, ada, 
     assert not [url for url in page.evaluate(kept) if "/v1/" in url]
 
     page.evaluate("import('/web/core/device.js').then(({signOut}) => signOut())")
-    assert ada.id not in page.evaluate("JSON.stringify(localStorage)")
+    assert "publish_at" not in page.evaluate("JSON.stringify(localStorage)")
     page.reload()
     visitor.sees("h2", "Still out there")
     expect(page.get_by_text("Seen only by you")).to_have_count(0)

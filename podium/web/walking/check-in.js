@@ -42,36 +42,36 @@ export async function agreesToCheckIn(discreet) {
 }
 
 /**
- * Adds what was granted to `owned`. `trouble` is the first thing that went wrong, if it still matters.
+ * Adds what was granted to `owned`. `trouble` is the first thing that went wrong.
  * @type {(set: string, stops: Stop[], fix: GeolocationCoordinates, discreet: boolean, owned: Set<string>) => Promise<{publishAt?: string, trouble?: unknown}>}
  */
 export async function checkInAt(set, stops, fix, discreet, owned) {
   const where = { lat: fix.latitude, lon: fix.longitude, accuracy_m: fix.accuracy };
+  /** @type {(stop: Stop) => Promise<{publish_at?: string} | undefined>} */
+  const visit = (stop) =>
+    post("/v1/check-ins", { set, site: stop.id, ...where, entropy: entropy(), discreet }).catch(
+      async (error) => {
+        // Only the reply may have been lost, and then the player holds the cards.
+        const held = isUnanswered(error) && (await refreshHoldings(set).catch(() => null));
+        if (!held || !stop.cards.every((card) => cardsIn(held).includes(card))) throw error;
+        return held.pending.find(({ site }) => site === stop.id);
+      },
+    );
   let publishAt, trouble;
   for (const stop of stops) {
     try {
-      const reply = await post("/v1/check-ins", {
-        set,
-        site: stop.id,
-        ...where,
-        entropy: entropy(),
-        discreet,
-      });
-      publishAt ??= reply.publish_at;
-      // A check-in whose reply was lost may have had the cards, so `granted` can lack some.
+      const reply = await visit(stop);
+      publishAt ??= reply?.publish_at;
+      // An earlier press whose reply was lost may have had the cards, so `granted` can lack some.
       stop.cards.forEach((card) => owned.add(card));
     } catch (error) {
       trouble ??= error;
       if (isUnanswered(error)) break;
     }
   }
-  const refreshed = refreshHoldings(set).catch(() => null);
-  const holdings = isUnanswered(trouble) && (await refreshed);
-  if (!holdings) return { publishAt, trouble };
-  cardsIn(holdings).forEach((card) => owned.add(card));
-  const cards = stops.flatMap((stop) => stop.cards);
-  publishAt ??= holdings.pending.find(({ card }) => cards.includes(card))?.publish_at;
-  return { publishAt, trouble: cards.every((card) => owned.has(card)) ? undefined : trouble };
+  // This keeps the copy on the device up to date.
+  refreshHoldings(set).catch(() => {});
+  return { publishAt, trouble };
 }
 
 /** @param {unknown} error */
