@@ -28,6 +28,7 @@ from podium.services.lobby.invitations import check_may_join
 from podium.services.matches.match_writer import MatchWriter, NewMatch
 from podium.services.runtime.database import Database
 from podium.services.runtime.logs import log
+from podium.services.storage.damage import noticing_damage
 from podium.services.storage.idempotency import IdempotencyKey
 from podium.services.storage.ledger import LAST_SEQ, Ledger, Pending, Write
 from podium.services.storage.writing import Guard, write_once
@@ -68,7 +69,8 @@ class ChampionshipWriter:
         if not stored:
             raise no_such_championship()
         entries = [each.sealed for each in stored]
-        return Written(replay(entries), stored[-1].position), entries
+        with noticing_damage(entries[0].stream):
+            return Written(replay(entries), stored[-1].position), entries
 
     async def current(self, championship_id: str) -> Championship:
         written, _ = await self.read(championship_id)

@@ -21,6 +21,7 @@ from podium.domain.replies.collecting import (
 from podium.services.accounts.players import Players
 from podium.services.moderation.ruling_reader import RulingReader
 from podium.services.storage.content_store import ContentStore
+from podium.services.storage.damage import noticing_damage
 from podium.services.storage.ledger import Ledger
 
 DEFAULT_SET = "florence"
@@ -73,7 +74,8 @@ class CardSets:
         }
         revoked = (await self._rulings.in_force()).revoked.get(player, 0) if entries else 0
         for stored in entries:
-            entry = collection.decode_entry(stored.sealed.body)
+            with noticing_damage(stored.sealed.stream):
+                entry = collection.decode_entry(stored.sealed.body)
             for grant in (event for event in entry.events if event.set == set_id):
                 for card in grant.cards:
                     playable = card in cards.cards

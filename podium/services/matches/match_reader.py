@@ -24,6 +24,7 @@ from podium.services.matches.recent_views import RecentViews
 from podium.services.matches.uptime import Uptime
 from podium.services.moderation.ruling_reader import RulingReader
 from podium.services.runtime.database import Database
+from podium.services.storage.damage import noticing_damage
 from podium.services.storage.ledger import Ledger
 
 Shown = TypeVar("Shown", bound=MatchSummary)
@@ -82,7 +83,9 @@ class MatchReader:
         match = snapshot.match
         resumed_at = self._uptime.resumed_at if at is None else ""
         shown = match.seat_of(viewer) if seat is None else seat
-        view = views.match_view(snapshot, shown, await self.names_in(match), resumed_at)
+        names = await self.names_in(match)
+        with noticing_damage(match.head.stream):
+            view = views.match_view(snapshot, shown, names, resumed_at)
         if view.status == "waiting":
             view = await self._with_privacy(view, viewer)
         return _marked(view, await self._voided()) if present.match.over else view

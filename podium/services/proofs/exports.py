@@ -42,7 +42,7 @@ from podium.services.proofs.public_log import PublicLog
 from podium.services.proofs.revocations import revocations_before
 from podium.services.runtime.database import Database
 from podium.services.storage.content_store import read_pieces
-from podium.services.storage.damage import damaged
+from podium.services.storage.damage import damaged, noticing_damage
 from podium.services.storage.follower import Follower
 from podium.services.storage.ledger import LAST_SEQ, PIECE_ENTRIES, Ledger
 
@@ -129,7 +129,9 @@ class Exports:
     async def _collection_with_gaps(self, player: str, until: int, wait: bool) -> CollectionExport:
         stream = player_stream(player)
         entries = [stored.sealed for stored in await self._ledger.read_all(stream, until=until)]
-        content = _documents(collection.decode_entry(each.body).command.content for each in entries)
+        with noticing_damage(stream):
+            commands = [collection.decode_entry(each.body).command for each in entries]
+        content = _documents(command.content for command in commands)
         proof = await self._proof(entries[-1], wait) if entries else None
         export = collection.export_collection(player, entries, content, proof)
         return replace(export, entries=tuple(gap_for(Entries(stream, e.seq)) for e in entries[-1:]))
