@@ -1,0 +1,189 @@
+"""What a newcomer needs of a match's page, on any screen."""
+
+import re
+import time
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import PHONE
+from tests.support.clients import BOT, ME, OPEN
+
+SCREENS = [(390, 720), (1280, 720), (740, 360), (360, 640)]
+CLOCK = {"seconds_per_decision": 300}
+
+# What matters and is not wholly on the screen, or is cut off by a part that scrolls.
+_OUT_OF_VIEW = """() => {
+  const wanted = `.whose strong, .clock, .turn h2, .turn button, .turn .button, .turn input, .tip,
+    .turn .hint, .warning, .podium, .heading button, .cell, .hand button, .track`;
+  return [...document.querySelectorAll(wanted)].filter((element) => {
+    const box = element.getBoundingClientRect();
+    const frame = (element.closest(".turn, .hand") ?? document.body).getBoundingClientRect();
+    const bottom = Math.min(innerHeight, frame.bottom);
+    return box.height && (box.top < 0 || box.bottom > bottom + 1 || box.right > innerWidth + 1);
+  }).map((element) => element.textContent);
+}"""
+_CLICK_FIRST = """(selectors) => {
+  selectors.map((each) => document.querySelector(each)).find(Boolean).click();
+  document.querySelector("dialog[open] .primary")?.click();
+}"""
+
+
+def your_turn_or_the_end(page):
+    page.locator(".turn.yours:not([aria-busy]), .podium").wait_for()
+    return not page.locator(".podium").count()
+
+
+def all_in_view(page, screens):
+    for width, height in screens:
+        page.set_viewport_size({"width": width, "height": height})
+        assert page.evaluate(_OUT_OF_VIEW) == [], (width, height)
+
+
+@pytest.mark.parametrize(
+    ("game", "options", "selectors", "decisions"),
+    [
+        ("florence", {}, [".cell.legal", ".hand .playable", ".turn .choice:last-child"], 14),
+        ("formula-elf", {"level": "advanced"}, [".route", ".turn .choice:last-child"], 6),
+        (
+            "cfr",
+            {"laps": 1},
+            [".cars + button", "form .primary", ".route", ".speeds > :last-child", ".choice"],
+            14,
+        ),
+    ],
+)
+def test_a_match_needs_no_scrolling(visit, ada, game, options, selectors, decisions):
+    match = ada.create(game, [ME, BOT], options=options, clock=CLOCK)
+    visitor, seen = visit(f"match/{match['id']}", ada), set()
+    page = visitor.page
+    visitor.sees(".learning .clock", "left")
+    for _ in range(decisions):
+        if not your_turn_or_the_end(page):
+            break
+        kind = re.sub(r"\d", "", page.locator(".turn h2").inner_text())
+        all_in_view(page, SCREENS[-1:] if kind in seen else SCREENS)
+        seen.add(kind)
+        page.evaluate(_CLICK_FIRST, selectors)
+    if your_turn_or_the_end(page):
+        visitor.press("Resign")
+        page.get_by_role("dialog").get_by_role("button", name="Resign").click()
+    visitor.sees(".podium")
+    all_in_view(page, SCREENS)
+    visitor.press("How to play")
+    visitor.sees(".guide .picture")
+    visitor.check_page()
+
+
+def test_a_control_that_appears_under_a_double_tap_ignores_it(visit, ada):
+    match = ada.create("florence", [ME, BOT])
+    visitor = visit(f"match/{match['id']}", ada, **PHONE)
+    page = visitor.page
+    # The page's timers are held, so the second tap is soon enough however slow this machine is.
+    page.clock.install()
+    draw = page.get_by_role("button", name=re.compile("^Draw"))
+    draw.tap(trial=True)
+    page.clock.pause_at(time.time() + 5)
+    draw.tap()
+    keep = page.get_by_role("button", name="You keep the card")
+    box = keep.bounding_box()
+    page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    page.clock.run_for(500)
+    expect(page.locator(".turn.yours:not([aria-busy]) h2")).to_have_text("Play the card you drew")
+    assert ada.match(match)["state"]["drew"]
+    keep.tap()
+    visitor.sees(".log", f"{ada.name} passes")
+
+
+def test_a_countdown_is_right_on_a_device_whose_clock_is_slow(visit, ada):
+    match = ada.create("pig", [ME, BOT], clock={"seconds_per_decision": 100})
+    visitor = visit("", ada)
+    visitor.page.clock.set_system_time(time.time() - 3600)
+    visitor.open(f"match/{match['id']}")
+    expect(visitor.page.locator(".clock")).to_have_text(re.compile(r"^([4-9]\d|100) seconds left"))
+
+
+def test_a_time_out_is_called_one_and_the_last_has_a_warning(visit, ada):
+    match = ada.create("pig", [ME, BOT], clock={"seconds_per_decision": 1})
+    ended = ada.await_end(match)
+    assert ended["timeouts"] == [{"in_a_row": 3, "left": 0}, {"in_a_row": 0, "left": 3}]
+    visitor = visit(f"match/{match['id']}", ada)
+    visitor.sees(".turn", "Ended by a time-out")
+    visitor.sees(".seat", "timed out")
+    visitor.sees(".log", "is out, after 3 time-outs in a row")
+    assert "resign" not in visitor.page.locator("main").inner_text().lower()
+
+    before = ada.match(match, at=ended["seq"] - 1)
+    visitor.page.route(f"**/matches/{match['id']}", lambda route: route.fulfill(json=before))
+    visitor.page.route("**/v1/matches/*/stream*", lambda route: route.fulfill(status=204))
+    visitor.page.reload()
+    visitor.sees(".warning", "2 time-outs in a row. One more puts you out")
+
+
+def test_a_last_card_that_loses_is_announced_and_asked_about(visit, ada, bea):
+    match = bea.do("join", ada.create("florence", [ME, OPEN]))
+    visitor = visit("", ada if ada.match(match)["legal_actions"] else bea, **PHONE)
+
+    def last_card(route):
+        body = route.fetch().json()
+        if "state" in body:
+            del body["state"]["hand"][1:]
+        for item in body.get("items", []):
+            item.update(risk="danger", note="This ends the match: you lose, 0 to 9.")
+        route.fulfill(json=body)
+
+    visitor.page.route(re.compile(f"/{match['id']}(/choices)?$"), last_card)
+    visitor.open(f"match/{match['id']}").sees(".warning", "you would lose")
+    visitor.page.locator(".hand button").tap()
+    visitor.sees(".about b")
+    visitor.page.locator(".cell", has_text="loses").first.tap()
+    visitor.sees("dialog", "you lose, 0 to 9")
+    visitor.press("Think again")
+    expect(visitor.page.locator(".turn.yours:not([aria-busy])")).to_be_visible()
+    assert ada.match(match)["seq"] == match["seq"]
+
+
+def test_a_crash_is_announced_and_the_rest_of_the_race_is_skipped(visit, ada):
+    match = ada.create("cfr", [ME, BOT], options={"laps": 1})
+    car = {"acceleration": 2, "deceleration": -1, "top_speed": 2, "start_speed": 1}
+    ada.act(match, {"type": "cfr.setup", **car, "wear": -1, "skill": -1})
+    visitor = visit(f"match/{match['id']}", ada, reduced_motion="no-preference", **PHONE)
+    page = visitor.page
+    while not page.locator(".fate", has_text="Your race is over").count():
+        if page.locator(".turn.yours:not([aria-busy])").count():
+            fastest = ".speeds > :nth-last-child(2)"
+            page.evaluate(_CLICK_FIRST, ["form .primary", ".route", fastest, ".choice"])
+        page.wait_for_timeout(50)
+    visitor.press("Skip to the result")
+    visitor.sees(".podium")
+    visitor.sees(".fate", "Your race is over")
+
+
+def test_a_refusal_is_in_a_players_words(visit, ada):
+    refusals = [
+        ada.post(
+            "/v1/matches", json={"game": "pig", "seats": [ME], "clock": {"seconds_per_decision": 0}}
+        ),
+        ada.patch("/v1/me", json={"name": "x" * 5000}),
+        ada.patch("/v1/me", json={"name": " "}),
+        ada.patch("/v1/me", json={"birth_date": "1066-10-14"}),
+        ada.patch("/v1/me", json={"birth_date": "soon"}),
+        ada.post(
+            "/v1/matches", json={"game": "pig", "seats": [ME, {"type": "invite", "player": "x"}]}
+        ),
+        [ada.post("/v1/queue", json={"game": "formula-elf", "clock": CLOCK}) for _ in "12"][1],
+    ]
+    for entry in ada.get("/v1/queue").json()["items"]:
+        ada.delete(f"/v1/queue/{entry['id']}")
+    details = [reply.json()["detail"] for reply in refusals]
+    assert all("`" in detail for detail in details)
+    reworded = visit().page.evaluate(
+        """async (details) => {
+          const main = document.querySelector("script[type=module]").src;
+          return details.map((await import(new URL("core/plain-words.js", main))).plainly);
+        }""",
+        details,
+    )
+    assert [text for text in reworded if not re.fullmatch(r"[A-Z][^`$_/]+\.", text)] == []
+    assert reworded[2] == "The name must not be blank."
+    assert reworded[-1] == "You are already in this game's queue."
