@@ -1,6 +1,6 @@
 """The commands and events of a championship's stream."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from msgspec import UNSET, Meta, UnsetType
 
@@ -8,14 +8,22 @@ from podium.domain.ledger.entry import Entry
 from podium.domain.matches.commands import Clock, ReadySeconds, Result
 from podium.domain.matches.seats import Id, Seat
 from podium.domain.records import JsonObject, Record, Tagged
+from podium.domain.shapes import Instant
 
 MAX_ENTRANTS = 16
 MAX_ROUNDS = 24
 MAX_MATCHES = 240
 MAX_POINTS = 1000
+MAX_TOURNAMENT_ENTRANTS = 256
+MAX_TOURNAMENT_MATCHES = 1536
 
-Format = Literal["series", "round_robin"]
-Entrants = Annotated[tuple[Seat, ...], Meta(min_length=2, max_length=MAX_ENTRANTS)]
+TournamentFormat = Literal["swiss", "knockout", "heats"]
+TOURNAMENT_FORMATS = get_args(TournamentFormat)
+Format = Literal["series", "round_robin", TournamentFormat]
+Seeding = Literal["rating", "lot"]
+TableSize = Annotated[int, Meta(ge=3, le=MAX_ENTRANTS, description="The most in one heat.")]
+Entrants = Annotated[tuple[Seat, ...], Meta(min_length=2, max_length=MAX_TOURNAMENT_ENTRANTS)]
+Tables = tuple[tuple[int, ...], ...]
 Points = Annotated[
     tuple[Annotated[int, Meta(ge=0, le=MAX_POINTS)], ...],
     Meta(min_length=1, max_length=MAX_ENTRANTS, description="For first place, second, and so on."),
@@ -40,6 +48,14 @@ class Terms(Record, frozen=True):
     rated: bool
     clock: Clock | None
     ready_seconds: ReadySeconds | UnsetType = UNSET
+    seeding: Seeding | UnsetType = UNSET
+    table_size: TableSize | UnsetType = UNSET
+    starts_at: Instant | UnsetType = UNSET
+
+    @property
+    def is_tournament(self) -> bool:
+        """Whether it is paired round by round, with an organiser in charge."""
+        return self.format in TOURNAMENT_FORMATS
 
 
 class Fixture(Record, frozen=True):
@@ -63,6 +79,17 @@ class Citation(Record, frozen=True):
     hash: str
     result: Result
     absent: tuple[int, ...]
+
+
+class Ratings(Record, frozen=True):
+    """Each entrant's rating, or null for a place with no person.
+
+    They are the chart's after the match `after`, and after the first `rulings` rulings.
+    """
+
+    figures: tuple[int | None, ...]
+    after: Id | None
+    rulings: Annotated[int, Meta(ge=0)]
 
 
 class Create(Tagged, frozen=True, tag="create"):
@@ -96,7 +123,26 @@ class Score(Tagged, frozen=True, tag="score"):
     cited: Citation
 
 
-Command = Create | Join | Decline | Withdraw | Abort | Begin | Score
+class Start(Tagged, frozen=True, tag="start"):
+    pass
+
+
+class Remove(Tagged, frozen=True, tag="remove"):
+    entrant: int
+
+
+class Seed(Tagged, frozen=True, tag="seed"):
+    ratings: Ratings | None
+
+
+class Pair(Tagged, frozen=True, tag="pair"):
+    """The entrants of each match of the next round, by seat. One alone has a bye."""
+
+    tables: Tables
+
+
+TournamentCommand = Start | Remove | Seed | Pair
+Command = Create | Join | Decline | Withdraw | Abort | Begin | Score | TournamentCommand
 
 
 class Created(Tagged, frozen=True, tag="championship.created"):
@@ -143,5 +189,38 @@ class Ended(Tagged, frozen=True, tag="championship.ended"):
     reason: Ending
 
 
-Event = Created | Joined | Left | Started | Withdrawn | MatchBegun | MatchScored | Walkover | Ended
+class Declined(Tagged, frozen=True, tag="championship.declined"):
+    entrant: int
+
+
+class Removed(Tagged, frozen=True, tag="championship.removed"):
+    entrant: int
+    player: str | None
+
+
+class Seeded(Tagged, frozen=True, tag="championship.seeded"):
+    """`order` has the entrants who started, from the top seed down."""
+
+    order: tuple[int, ...]
+    ratings: Ratings | None
+
+
+class Paired(Tagged, frozen=True, tag="championship.paired"):
+    round: int
+    tables: Tables
+    final: bool
+
+
+class ReplayOrdered(Tagged, frozen=True, tag="championship.replay_ordered"):
+    fixture: int
+
+
+class Advanced(Tagged, frozen=True, tag="championship.advanced"):
+    fixture: int
+    entrant: int
+
+
+Event = (
+    Created | Joined | Left | Started | Withdrawn | MatchBegun | MatchScored | Walkover | Ended
+) | (Declined | Removed | Seeded | Paired | ReplayOrdered | Advanced)
 ChampionshipEntry = Entry[Command, Event]

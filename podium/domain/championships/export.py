@@ -48,6 +48,6 @@ def export_championship(
     shown = tuple(entry.with_hash() for entry in entries)
     summary = summary_of(championship)
     newer_match = any(match.format != "podium-match/1" for match in matches.values())
-    if newer_match or championship.terms.ready_seconds:
+    if newer_match or championship.terms.ready_seconds or championship.terms.is_tournament:
         return ChampionshipExport("podium-championship/2", summary, shown, matches)
     return ChampionshipExport("podium-championship/1", summary, shown, matches)

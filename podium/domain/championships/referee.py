@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from podium.domain.championships import commands as c
+from podium.domain.championships import tournament
 from podium.domain.championships.schedule import fixtures_of
 from podium.domain.championships.standings import awards_for
 from podium.domain.championships.state import (
@@ -35,6 +36,7 @@ def open_championship(championship_id: str, actor: str, command: c.Create, stamp
     terms, stream = command.terms, championship_stream(championship_id)
     _check_entrants(actor, terms)
     _check_terms(terms)
+    tournament.check_terms(terms, stamp.at)
     fixtures = fixtures_of(stream, terms)
     if len(fixtures) > c.MAX_MATCHES:
         detail = f"That makes {len(fixtures)} matches, and {c.MAX_MATCHES} is the most."
@@ -47,7 +49,11 @@ def open_championship(championship_id: str, actor: str, command: c.Create, stamp
 def execute(championship: Championship, actor: str, command: c.Command, stamp: Stamp) -> Step:
     """The entry that a command makes, or a refusal."""
     require_not_over(championship)
-    return _record(championship, actor, command, _decide(championship, actor, command), stamp)
+    if isinstance(command, c.TournamentCommand):
+        events = tournament.decide(championship, actor, command, stamp.at)
+    else:
+        events = _decide(championship, actor, command)
+    return _record(championship, actor, command, events, stamp)
 
 
 def require_not_over(championship: Championship) -> None:
@@ -80,13 +86,15 @@ def _consequences(now: Championship) -> Iterator[c.Event]:
 
 
 def _next_consequence(now: Championship) -> c.Event | None:
-    if now.status == "waiting" and not now.vacancies():
+    if now.status == "waiting" and not now.vacancies() and not now.terms.starts_at:
         return c.Started()
     if now.status != "playing":
         return None
     for fixture in now.ready():
         if len(field := now.field(fixture)) < now.terms.min_seats:
             return c.Walkover(fixture, awards_for(dict.fromkeys(field, 1), now.terms.points))
+    if now.terms.is_tournament:
+        return tournament.next_consequence(now)
     return c.Ended("completed") if all(meeting.settled for meeting in now.meetings) else None
 
 
@@ -95,7 +103,7 @@ def _decide(now: Championship, actor: str, command: c.Command) -> list[c.Event]:
         case c.Join(entrant, ready):
             return [_join(now, actor, entrant, ready)]
         case c.Decline(entrant) if now.invitation_of(actor) == entrant:
-            return [c.Ended("declined")]
+            return [c.Declined(entrant) if now.terms.is_tournament else c.Ended("declined")]
         case c.Withdraw(entrant) if now.entrant_of(actor) == entrant:
             return [_withdraw(now, entrant)]
         case c.Abort():
@@ -120,6 +128,7 @@ def _join(now: Championship, actor: str, entrant: int, ready: bool) -> c.Event:
     allowed = entrant == invitation if invitation is not None else now.invitee(entrant) is None
     if actor == ENGINE or not allowed:
         raise Forbidden("not_invited", "That place is kept for someone else.")
+    tournament.check_may_enter(now, actor)
     return c.Joined(entrant, actor, ready)
 
 
@@ -134,7 +143,8 @@ def _abort(now: Championship, actor: str) -> c.Event:
         return c.Ended("expired" if now.status == "waiting" else "unplayable")
     if actor != now.creator:
         raise Forbidden("not_your_championship", "Only the creator can call a championship off.")
-    require_waiting(now)
+    if not now.terms.is_tournament:
+        require_waiting(now)
     return c.Ended("called_off")
 
 
@@ -184,9 +194,10 @@ def _check_entrants(creator: str, terms: c.Terms) -> None:
 
 
 def _check_terms(terms: c.Terms) -> None:
+    seats = terms.table_size or 2
     if any(better < worse for better, worse in pairwise(terms.points)):
         raise Malformed("`points` run from first place down: none may exceed the one before it.")
-    if terms.min_seats > (len(terms.entrants) if terms.format == "series" else 2):
+    if terms.min_seats > (len(terms.entrants) if terms.format == "series" else seats):
         raise Malformed(f"A match of this game needs {terms.min_seats} seats or more.")
     if terms.clock is None and (terms.rated or count_people(terms.entrants) > 1):
         raise Malformed("A championship that is rated, or has several people, needs a clock.")

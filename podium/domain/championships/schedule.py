@@ -7,10 +7,15 @@ from podium.domain.championships.commands import Fixture, Terms
 from podium.domain.matches.chance import SeededChance, shuffled
 
 
+def lots_from(text: str) -> SeededChance:
+    return SeededChance(hashlib.sha256(text.encode()).digest())
+
+
 def fixtures_of(stream: str, terms: Terms) -> tuple[Fixture, ...]:
     """The draw comes from the stream's name, so a creator gains nothing by the entrants' order."""
-    lots = SeededChance(hashlib.sha256(stream.encode()).digest())
-    draw = shuffled(range(len(terms.entrants)), lots)
+    if terms.is_tournament:
+        return ()
+    draw = shuffled(range(len(terms.entrants)), lots_from(stream))
     arrange = _series if terms.format == "series" else _round_robin
     return tuple(arrange(draw, len(terms.rounds)))
 
