@@ -127,6 +127,19 @@ async def rename(moderator: Moderator, player: str, name: str | None, reason: st
     say(f"The player is called {name}, and signs in by that name.")
 
 
+@command.command("rename-championship")
+@click.argument("championship", type=_Text())
+@click.argument("name", type=_Text(), required=False)
+@_private_reason
+@_on_the_service
+async def rename_championship(
+    moderator: Moderator, championship: str, name: str | None, reason: str | None
+) -> None:
+    """Give a CHAMPIONSHIP, by id, the NAME, or else take its name away."""
+    creator = await moderator.rename_championship(championship, name, reason)
+    say(f"The championship {f'is called {name}' if name else 'has no name'}. {creator} made it.")
+
+
 @command.command("reset-password")
 @_player
 @_private_reason

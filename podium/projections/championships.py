@@ -14,6 +14,7 @@ from podium.domain.records import Record
 from podium.projections.projection import Connection, Projection, Recorded
 
 _NO_LIMIT = 2**62
+_MOST_LISTED_BYTES = 2_000_000
 _TABLES = (
     "championships",
     "championship_standings",
@@ -43,22 +44,33 @@ class ChampionshipFilter(Record, frozen=True):
 
 
 async def find(
-    connection: Connection, wanted: ChampionshipFilter, before: int | None, limit: int
-) -> list[Listed]:
-    """Newest first."""
-    source = "championships"
+    connection: Connection,
+    wanted: ChampionshipFilter,
+    before: int | None,
+    limit: int,
+    private_ids: str,
+) -> list[Listed | None]:
+    """Newest first. `private_ids` is a query for those that strangers cannot join.
+
+    A tournament's state can be large, so each one past `_MOST_LISTED_BYTES` in all is None.
+    """
+    source = "championships c"
     if wanted.player:
         source += " join championship_players using (position)"
     given = {k: v for k, v in msgspec.structs.asdict(wanted).items() if v is not None}
-    where = "".join(f" and {column} = ${number}" for number, column in enumerate(given, start=3))
+    joinable = f"(joinable and not exists (select from ({private_ids}) p where p.id = c.id))"
+    columns = (joinable if column == "joinable" else column for column in given)
+    where = "".join(f" and {column} = ${number}" for number, column in enumerate(columns, start=3))
     rows = await connection.fetch(
-        f"select state, position, last_position from {source} where position < $1{where}"
-        " order by position desc limit $2",
+        "select case when sum(octet_length(state)) over (order by position desc)"
+        f" - octet_length(state) < {_MOST_LISTED_BYTES} then state end, position, last_position"
+        f" from (select state, position, last_position from {source} where position < $1{where}"
+        "  order by position desc limit $2) page order by position desc",
         _NO_LIMIT if before is None else before,
         limit,
         *given.values(),
     )
-    return [Listed(_decode(row[0]), row[1], row[2]) for row in rows]
+    return [Listed(_decode(row[0]), row[1], row[2]) if row[0] else None for row in rows]
 
 
 async def by_id(connection: Connection, ids: Sequence[str]) -> dict[str, Championship]:
@@ -103,6 +115,11 @@ async def waiting_for(connection: Connection, match_id: str) -> str | None:
     query = "select championship from championship_matches where match = $1"
     found: str | None = await connection.fetchval(query, match_id)
     return found
+
+
+async def matches_to_score(connection: Connection, championship_id: str) -> set[str]:
+    query = "select match from championship_matches where championship = $1 and ended"
+    return {row[0] for row in await connection.fetch(query, championship_id)}
 
 
 async def unstarted_of(connection: Connection, creator: str) -> list[Championship]:

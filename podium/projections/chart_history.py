@@ -43,6 +43,13 @@ async def changes_of(
     return [RatingChange(*row) for row in rows]
 
 
+async def latest_match(connection: Connection, game: str) -> str | None:
+    """The last match that counts for a game's chart."""
+    query = "select match from chart_finishes where game = $1 order by position desc limit 1"
+    found: str | None = await connection.fetchval(query, game)
+    return found
+
+
 async def add(
     connection: Connection, matches: Sequence[Counted], before: Mapping[str, Tally]
 ) -> dict[str, Tally]:

@@ -30,6 +30,7 @@ from podium.services.apps.authorizations import Authorizations
 from podium.services.championships.championship_engine import ChampionshipEngine
 from podium.services.championships.championship_writer import ChampionshipWriter
 from podium.services.championships.championships import Championships
+from podium.services.championships.tournament_rounds import TournamentRounds
 from podium.services.charts import Charts
 from podium.services.collecting.card_sets import CardSets
 from podium.services.collecting.check_ins import CheckIns
@@ -191,8 +192,9 @@ def build_node(
     card_sets = CardSets(content, registry, ledger, players, rulings)
 
     championship_writer = ChampionshipWriter(ledger, database, players, writer, open_limits)
+    rounds = TournamentRounds(database, ledger, follower)
     engine = ChampionshipEngine(
-        database, follower, store, writer, championship_writer, waiting_seconds
+        database, follower, store, writer, championship_writer, rounds, waiting_seconds
     )
 
     abandoned = Abandoned(database, ledger, follower, players, writer, championship_writer)

@@ -38,9 +38,10 @@ class Turns:
             )
             cups = await championships.by_id(connection, ids)
         found = [
-            WaitingTurn("championship", cup.terms.game, None, cup.id, *self._open(cup.created_at))
+            WaitingTurn("championship", cup.terms.game, None, cup.id, cup.created_at, closes)
             for cup in cups.values()
             if cup.status == "waiting" and cup.invitation_of(player) is not None
+            for closes in [cup.entries_close(self._waiting_seconds)]
         ]
         for listing in listings:
             match listing.status, listing.people().get(player):

@@ -28,7 +28,7 @@ TAGS = {
     "replays": "Reading matches: lists, any moment of one, and its entries.",
     "streams": "Live updates, as Server-Sent Events.",
     "lobby": "The queue and rematches.",
-    "championships": "Series and round robins.",
+    "championships": "Series, round robins, and tournaments: Swiss, knockout and heats.",
     "collecting": "Sites, check-ins and collected cards.",
     "charts": "Each game's players, by points or by rating.",
     "statistics": "Ratings over time, records between players, and who holds a card.",

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from litestar import Response, Router, get, post
+from litestar import Response, Router, get, patch, post
 from litestar.params import FromPath, JSONBody
 from msgspec import Meta, Struct
 
@@ -14,16 +14,20 @@ from podium.api.parsing import PageQuery, Query
 from podium.api.replies import Reply, with_etag
 from podium.api.requests import ApiRequest, Params, Part
 from podium.domain.audit import Report
+from podium.domain.championships.commands import MAX_TOURNAMENT_ENTRANTS
 from podium.domain.championships.export import ChampionshipExport
 from podium.domain.championships.views import ChampionshipSummary, ChampionshipView
 from podium.domain.matches.commands import Status
+from podium.domain.matches.seats import Id
+from podium.domain.records import Record
 from podium.domain.shapes import Page
 from podium.projections.championships import ChampionshipFilter
 from podium.services.championships import championship_plans as plans
 from podium.services.championships.championship_exports import outline_championship
-from podium.services.championships.championship_terms import NewChampionship
+from podium.services.championships.championship_terms import ChampionshipName, NewChampionship
 from podium.services.championships.championship_writer import Plan
 from podium.services.championships.championships import Championships
+from podium.services.lobby.join_codes import JoinCode
 from podium.services.proofs.exports import Exports, at_once
 from podium.services.proofs.public_log import PublicLog
 from podium.services.runtime.pace import Pace
@@ -41,7 +45,7 @@ class ChampionshipListQuery(PageQuery, frozen=True):
         | None
     ) = None
     status: Status | None = None
-    joinable: Annotated[bool, Meta(description="Waiting, with an open place.")] | None = None
+    joinable: Annotated[bool, Meta(description="Waiting, with a public place.")] | None = None
 
 
 class ChampionshipExportQuery(Query, frozen=True):
@@ -52,13 +56,27 @@ class Joining(Struct, frozen=True):
     """Any other field is passed over."""
 
     ready: Annotated[bool, Meta(description="You will `stir` for its fair deals, if any.")] = False
+    code: Annotated[JoinCode, Meta(description="The `join_code`, if it is private.")] | None = None
 
 
-@post("/v1/championships", guards=[Needs("play")])
+class Removal(Record, frozen=True):
+    """Give one of the two. Before the start a place can change hands, so `player` is the safer."""
+
+    player: Id | None = None
+    entrant: Annotated[int, Meta(ge=0, lt=MAX_TOURNAMENT_ENTRANTS)] | None = None
+
+
+class ChampionshipChange(Record, frozen=True):
+    """A `name` of null takes the name away."""
+
+    name: ChampionshipName | None
+
+
+@post("/v1/championships", guards=[Needs("play")], also=[409])
 async def create_championship(
     request: ApiRequest, data: JSONBody[NewChampionship], championships: Part[Championships]
 ) -> Response[ChampionshipView]:
-    """Create a championship. Its first match begins once every place is taken."""
+    """Create a championship. It starts at its `starts_at`, or else once every place is taken."""
     written = await championships.writer.create(
         request.player, data, request.idempotency_key, request.user.address
     )
@@ -108,7 +126,7 @@ async def join_championship(
 ) -> ChampionshipView:
     """Accept your invitation, or take an open place. You agree to be seated in every round."""
     written = await championships.writer.join(
-        championship_id, request.player, request.idempotency_key, data.ready
+        championship_id, request.player, request.idempotency_key, data.ready, data.code
     )
     return await championships.show(written, request.player)
 
@@ -117,7 +135,7 @@ async def join_championship(
 async def decline_championship(
     request: ApiRequest, championship_id: FromPath[str], championships: Part[Championships]
 ) -> ChampionshipView:
-    """Refuse an invitation, which calls the championship off."""
+    """Refuse an invitation. That frees a tournament's place, and calls any other format off."""
     return await _submit(request, championships, championship_id, plans.decline)
 
 
@@ -134,8 +152,50 @@ async def withdraw_from_championship(
 async def abort_championship(
     request: ApiRequest, championship_id: FromPath[str], championships: Part[Championships]
 ) -> ChampionshipView:
-    """Call off a championship that you created, before it starts."""
+    """Call off what you created: a tournament at any time, any other before it starts."""
     return await _submit(request, championships, championship_id, plans.abort)
+
+
+@post(f"{CHAMPIONSHIP}/leave", guards=[Needs("play")], status_code=200, also=[409])
+async def leave_championship(
+    request: ApiRequest, championship_id: FromPath[str], championships: Part[Championships]
+) -> ChampionshipView:
+    """Free your place. Unlike `withdraw`, this is refused if the championship has started."""
+    return await _submit(request, championships, championship_id, plans.leave)
+
+
+@post(f"{CHAMPIONSHIP}/start", guards=[Needs("play")], status_code=200, also=[409])
+async def start_championship(
+    request: ApiRequest, championship_id: FromPath[str], championships: Part[Championships]
+) -> ChampionshipView:
+    """Start a tournament that you created, with whoever has entered."""
+    return await _submit(request, championships, championship_id, plans.start)
+
+
+@post(f"{CHAMPIONSHIP}/remove", guards=[Needs("play")], status_code=200, also=[409])
+async def remove_from_championship(
+    request: ApiRequest,
+    championship_id: FromPath[str],
+    data: JSONBody[Removal],
+    championships: Part[Championships],
+) -> ChampionshipView:
+    """Take an entrant or an invitee out of a tournament that you created, for good."""
+    written = await championships.remove(
+        championship_id, request.player, data.entrant, data.player, request.idempotency_key
+    )
+    return await championships.show(written, request.player)
+
+
+@patch(CHAMPIONSHIP, guards=[Needs("play")], also=[409])
+async def rename_championship(
+    request: ApiRequest,
+    championship_id: FromPath[str],
+    data: JSONBody[ChampionshipChange],
+    championships: Part[Championships],
+) -> ChampionshipView:
+    """Change the name of a championship that you created."""
+    written = await championships.rename(championship_id, request.player, data.name)
+    return await championships.show(written, request.player)
 
 
 @get(f"{CHAMPIONSHIP}/export", also=[409], each=ChampionshipExport)
@@ -194,6 +254,10 @@ router = Router(
         decline_championship,
         withdraw_from_championship,
         abort_championship,
+        leave_championship,
+        start_championship,
+        remove_from_championship,
+        rename_championship,
         export_championship,
         audit_championship,
     ],

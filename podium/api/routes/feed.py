@@ -14,6 +14,8 @@ from podium.api.replies import Reply, encode_json
 from podium.api.requests import ApiRequest, Params, Part
 from podium.api.routes.streams import NewsQuery, position_to_resume
 from podium.api.sse import EVENT_STREAM, EventStream, message
+from podium.domain.championships.state import championship_stream
+from podium.domain.matches.seats import Id
 from podium.domain.refusals import Malformed
 from podium.domain.replies.feed import FeedItem, FeedPage
 from podium.services.cursors import Position
@@ -25,6 +27,7 @@ from podium.services.storage.ledger import Ledger
 _UNTOLD_POSITIONS = 500
 
 Concerning = Annotated[PlayerFilter, Meta(description=A_PLAYER)]
+OneChampionship = Annotated[Id, Meta(description="Only the entries of this championship.")]
 EventTypes = Annotated[
     str,
     Meta(
@@ -40,12 +43,14 @@ class FeedQuery(Query, frozen=True):
     game: GameFilter | None = None
     player: Concerning | None = None
     type: EventTypes | None = None
+    championship: OneChampionship | None = None
 
 
 class FeedStreamQuery(NewsQuery, frozen=True):
     game: GameFilter | None = None
     player: Concerning | None = None
     type: EventTypes | None = None
+    championship: OneChampionship | None = None
 
 
 @get("/v1/events")
@@ -94,6 +99,7 @@ async def _filter_in(
         game=await filters.game(params.game),
         player=await filters.player(params.player, request.user),
         types=feed.types_in(params.type),
+        stream=championship_stream(params.championship) if params.championship else None,
     )
 
 

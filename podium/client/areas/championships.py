@@ -1,12 +1,14 @@
 """Championships. Their matches are played like any other."""
 
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 from typing import Any
 
 from podium.client.areas.matches import clock_of, read_export
+from podium.client.decoding import parsed, typed
 from podium.client.session import Session, path
 from podium.domain.audit import Report
-from podium.domain.championships.commands import Format
+from podium.domain.championships.commands import Format, Seeding
 from podium.domain.championships.state import championship_stream
 from podium.domain.championships.views import ChampionshipSummary, ChampionshipView
 from podium.domain.matches.commands import Status
@@ -28,12 +30,19 @@ class Championships:
         *,
         format: Format | None = None,
         options: JsonObject | None = None,
-        rounds: Sequence[JsonObject] | None = None,
+        rounds: int | Sequence[JsonObject] | None = None,
         points: Sequence[int] | None = None,
         rated: bool = False,
         seconds_per_decision: int | None = None,
+        name: str | None = None,
+        private: bool = False,
+        seeding: Seeding | None = None,
+        table_size: int | None = None,
+        starts_at: datetime | None = None,
     ) -> ChampionshipView:
-        """Each of `rounds` is that round's own options, which override `options`."""
+        """`rounds` is a number, or each round's own options, which override `options`."""
+        if isinstance(rounds, int):
+            rounds = [{}] * rounds
         return self._http.post(
             "/championships",
             ChampionshipView,
@@ -46,6 +55,11 @@ class Championships:
             rated=rated,
             clock=clock_of(seconds_per_decision),
             ready_seconds=self._session.ready_seconds(),
+            name=name,
+            private=private or None,
+            seeding=seeding,
+            table_size=table_size,
+            starts_at=starts_at,
         )
 
     def get(self, championship: ChampionshipRef) -> ChampionshipView:
@@ -68,10 +82,31 @@ class Championships:
             joinable=joinable,
         )
 
-    def join(self, championship: ChampionshipRef) -> ChampionshipView:
-        return self._http.post(
-            f"{_route(championship)}/join", ChampionshipView, ready=self._session.ready()
-        )
+    def join(self, championship: ChampionshipRef, *, code: str | None = None) -> ChampionshipView:
+        """An open place in a private championship needs its `join_code`."""
+        route = f"{_route(championship)}/join"
+        return self._http.post(route, ChampionshipView, ready=self._session.ready(), code=code)
+
+    def leave(self, championship: ChampionshipRef) -> ChampionshipView:
+        """Unlike `withdraw`, this is refused once it has started."""
+        return self._http.post(f"{_route(championship)}/leave", ChampionshipView)
+
+    def start(self, championship: ChampionshipRef) -> ChampionshipView:
+        return self._http.post(f"{_route(championship)}/start", ChampionshipView)
+
+    def remove(
+        self,
+        championship: ChampionshipRef,
+        *,
+        player: str | None = None,
+        entrant: int | None = None,
+    ) -> ChampionshipView:
+        route = f"{_route(championship)}/remove"
+        return self._http.post(route, ChampionshipView, player=player, entrant=entrant)
+
+    def rename(self, championship: ChampionshipRef, name: str | None) -> ChampionshipView:
+        reply = self._http.send("PATCH", _route(championship), body={"name": name})
+        return typed(parsed(reply), ChampionshipView)
 
     def decline(self, championship: ChampionshipRef) -> ChampionshipView:
         return self._http.post(f"{_route(championship)}/decline", ChampionshipView)

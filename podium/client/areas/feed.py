@@ -20,9 +20,10 @@ class Feed:
         game: str | None = None,
         player: str | None = None,
         types: Sequence[str] = (),
+        championship: str | None = None,
     ) -> Iterator[FeedPage]:
         """The pages up to the present. Keep the last one's `next`, to go on from it later."""
-        wanted = _filter(game, player, types)
+        wanted = _filter(game, player, types) | {"championship": championship}
         while True:
             yield (page := self._http.get("/events", FeedPage, after=after, **wanted))
             if not page.more:
@@ -36,9 +37,10 @@ class Feed:
         game: str | None = None,
         player: str | None = None,
         types: Sequence[str] = (),
+        championship: str | None = None,
     ) -> Iterator[FeedItem]:
         """Each item past `after`, or from now on. It never ends."""
-        wanted = _filter(game, player, types)
+        wanted = _filter(game, player, types) | {"championship": championship}
         for message in self._http.stream("/events/stream", after=after, **wanted):
             if message.event == "entry":
                 yield typed(parsed(message.data), FeedItem)

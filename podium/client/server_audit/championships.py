@@ -8,6 +8,7 @@ import msgspec
 from podium.client.exports import MAX_EXPORT_BYTES
 from podium.client.server_audit.audit import LIVE_MARGIN, ServerAudit
 from podium.client.server_audit.remote import MAX_REPLY_BYTES, BadReply
+from podium.client.server_audit.seedings import check_ratings
 from podium.domain.audit.championship import (
     PlayedMatch,
     SoundChampionship,
@@ -38,6 +39,7 @@ class _Shown(msgspec.Struct):
     seq: int
     position: int
     entrants: list[JsonObject]
+    acts: list[JsonObject] = []
 
 
 async def check_championships(audit: ServerAudit) -> str | None:
@@ -71,6 +73,9 @@ async def check_championships(audit: ServerAudit) -> str | None:
             _check_begun(audit, championship, counts_for)
             for seq, score in scores.items():
                 _check_cited(audit, championship, seq, score)
+            # A match that could not be proved has been blamed, and leaves the ratings unknown.
+            if (ratings := championship.progress.ratings) and not audit.unproved:
+                check_ratings(audit.history, championship, ratings)
         except Fault as fault:
             audit.fault(_CHECK, championship.head.stream, fault.reason, fault.seq)
     if any(match_stream(match_id) in audit.unproved for match_id in counts_for):
@@ -136,9 +141,9 @@ async def _decide_again(audit: ServerAudit, championship_id: str) -> SoundChampi
 def _check_view(view: JsonObject, shown: _Shown, championship: Championship) -> None:
     """Names and positions are not in the ledger, so they are taken as shown."""
     names = {
-        player: entrant["name"]
-        for player, entrant in zip(championship.people(), shown.entrants, strict=False)
-        if player and isinstance(entrant.get("name"), str)
+        each["player"]: each["name"]
+        for each in (*shown.acts, *shown.entrants)
+        if isinstance(each.get("player"), str) and isinstance(each.get("name"), str)
     }
     table = standings(championship)
     due = msgspec.to_builtins(championship_view(championship, table, 0, None, names))

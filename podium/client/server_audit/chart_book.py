@@ -68,9 +68,11 @@ def in_force(history: History) -> InForce:
     return found
 
 
-def counting(history: History) -> Iterator[tuple[str, ProvedMatch, int]]:
+def counting(
+    history: History, voided: set[str] | None = None
+) -> Iterator[tuple[str, ProvedMatch, int]]:
     """The matches that count, in order, each with the version of the chart rules at its end."""
-    voided = history.voided()
+    voided = history.voided() if voided is None else voided
     versions = [
         (each.log_size, each.ruling.version)
         for each in history.rulings

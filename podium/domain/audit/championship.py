@@ -59,6 +59,9 @@ def audit_championship(file: ChampionshipFile, findings: Findings) -> SoundChamp
             scores[entry.seq] = step.entry.command
     if broken:
         raise broken
+    if history[-1].progress.ratings:
+        detail = "The ratings behind the seeds are the server's word: `verify --all` checks them."
+        findings.not_proved("ratings_unchecked", detail)
     findings.passed("rights", "Every actor had the right to its command, at that moment.")
     findings.passed("rules", "Deciding every command again gives the same fixtures and points.")
     if found := difference(file.championship, summary_of(history[-1]), "championship"):

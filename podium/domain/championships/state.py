@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from podium.domain.championships import commands as c
 from podium.domain.ledger.entry import Head, Sealed, stream_id
+from podium.domain.ledger.instants import later
 from podium.domain.matches.commands import Status
 from podium.domain.matches.seats import InviteSeat, OpenSeat, is_automatic
 from podium.domain.records import Record
@@ -105,6 +106,10 @@ class Championship(Record, frozen=True):
     def invitee(self, entrant: int) -> str | None:
         kept = self.terms.entrants[entrant]
         return kept.player if isinstance(kept, InviteSeat) else None
+
+    def entries_close(self, waiting_seconds: int) -> str:
+        """When it starts or expires, if it is still waiting."""
+        return self.terms.starts_at or later(self.created_at, waiting_seconds)
 
     def is_taken(self, entrant: int) -> bool:
         return self.players[entrant] is not None or is_automatic(self.terms.entrants[entrant])

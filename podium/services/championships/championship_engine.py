@@ -1,19 +1,19 @@
-"""What the engine does in a championship by itself: scoring, withdrawals and expiry."""
+"""What the engine does in a championship by itself: starting, pairing, scoring and expiry."""
 
 import asyncio
 from contextlib import suppress
 from datetime import datetime
 
 from podium.domain.championships import commands as c
-from podium.domain.championships import referee
+from podium.domain.championships import referee, tournament
 from podium.domain.championships.matches import citation_of
 from podium.domain.championships.referee import Step
 from podium.domain.championships.state import KIND, Championship
 from podium.domain.ledger.entry import ENGINE
-from podium.domain.ledger.instants import later
-from podium.projections.championships import NEEDED_PLAYERS, WITH_A_MATCH_TO_SCORE
+from podium.projections.championships import NEEDED_PLAYERS, WITH_A_MATCH_TO_SCORE, matches_to_score
 from podium.services.accounts.withdrawal import RECENTLY_GONE
 from podium.services.championships.championship_writer import ChampionshipWriter
+from podium.services.championships.tournament_rounds import TournamentRounds
 from podium.services.clock import now, stamp
 from podium.services.matches.match_store import MatchStore
 from podium.services.matches.match_writer import MatchWriter
@@ -46,6 +46,7 @@ class ChampionshipEngine:
         match_store: MatchStore,
         match_writer: MatchWriter,
         writer: ChampionshipWriter,
+        rounds: TournamentRounds,
         waiting_seconds: int,
     ) -> None:
         self._database = database
@@ -53,6 +54,7 @@ class ChampionshipEngine:
         self._match_store = match_store
         self._match_writer = match_writer
         self._writer = writer
+        self._rounds = rounds
         self._waiting_seconds = waiting_seconds
 
     async def run(self) -> None:
@@ -64,7 +66,7 @@ class ChampionshipEngine:
         for meeting in (championship.meetings[fixture] for fixture in championship.in_play()):
             for entrant in meeting.entrants:
                 player = championship.players[entrant]
-                if meeting.match and player and entrant in championship.withdrawn:
+                if meeting.match and player and championship.must_resign(entrant):
                     retry = await self._match_writer.withdraw(meeting.match, player, "withdrawn")
                     again = retry or again
         return again
@@ -98,15 +100,27 @@ class ChampionshipEngine:
         if exits := await self._writer.exits_of_the_gone(championship):
             return exits[0]
         if (expiry := self._expiry(championship)) and expiry <= now():
-            return referee.execute(championship, ENGINE, c.Abort(), stamp())
-        for fixture in championship.in_play():
+            enough = len(championship.entered()) >= tournament.FEWEST_TO_START
+            closing = c.Start() if championship.terms.starts_at and enough else c.Abort()
+            return referee.execute(championship, ENGINE, closing, stamp())
+        if command := await self._rounds.due_command(championship):
+            return referee.execute(championship, ENGINE, command, stamp())
+        for fixture in await self._maybe_over(championship):
             played = await self._match_store.current(championship.meetings[fixture].match or "")
             if cited := citation_of(played.match):
                 return referee.execute(championship, ENGINE, c.Score(fixture, cited), stamp())
         return None
 
+    async def _maybe_over(self, championship: Championship) -> list[int]:
+        """A tournament can have 128 matches in play, which is too many to read after each entry."""
+        fixtures = championship.in_play()
+        if not (fixtures and championship.terms.is_tournament):
+            return fixtures
+        async with self._database.connection() as connection:
+            ended = await matches_to_score(connection, championship.id)
+        return [fixture for fixture in fixtures if championship.meetings[fixture].match in ended]
+
     def _expiry(self, championship: Championship) -> datetime | None:
         if championship.status != "waiting":
             return None
-        seconds = self._waiting_seconds
-        return datetime.fromisoformat(later(championship.created_at, seconds))
+        return datetime.fromisoformat(championship.entries_close(self._waiting_seconds))

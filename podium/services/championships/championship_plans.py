@@ -4,7 +4,7 @@ from podium.domain.championships import commands as c
 from podium.domain.championships.referee import require_not_over, require_waiting
 from podium.domain.championships.state import Championship
 from podium.domain.matches.bot_accounts import require_person_if_rated
-from podium.domain.refusals import Forbidden, NotNow
+from podium.domain.refusals import Forbidden, Malformed, NotNow
 
 
 def join(championship: Championship, player: str, ready: bool = False) -> c.Command:
@@ -17,6 +17,8 @@ def join(championship: Championship, player: str, ready: bool = False) -> c.Comm
         return c.Join(invitation, ready)
     if vacancies := championship.open_vacancies():
         return c.Join(vacancies[0], ready)
+    if championship.progress.started:
+        raise NotNow("championship_started", "The championship has started, and takes nobody new.")
     if championship.vacancies():
         raise Forbidden("not_invited", "The places that are left are kept for invited players.")
     raise NotNow("championship_full", "Every place is taken: join another, or create one.")
@@ -34,6 +36,26 @@ def withdraw(championship: Championship, player: str) -> c.Command:
     if (entrant := championship.entrant_of(player)) is None:
         raise Forbidden("not_an_entrant", "You are not an entrant of this championship.")
     return c.Withdraw(entrant)
+
+
+def leave(championship: Championship, player: str) -> c.Command:
+    command = withdraw(championship, player)
+    require_waiting(championship)
+    return command
+
+
+def start(championship: Championship, player: str) -> c.Command:
+    return c.Start()
+
+
+def remove(championship: Championship, entrant: int | None, player: str | None) -> c.Command:
+    if player is None and entrant is not None:
+        return c.Remove(entrant)
+    if player is None or entrant is not None:
+        raise Malformed("Say whom to remove, with either `player` or `entrant`.")
+    people = championship.people()
+    # The referee has the refusal for a place that does not exist, once it has checked who asks.
+    return c.Remove(people.index(player) if player in people else len(people))
 
 
 def abort(championship: Championship, player: str) -> c.Command:

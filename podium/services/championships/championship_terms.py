@@ -1,16 +1,20 @@
 """Turns a request for a championship into its full terms, and tries them before anyone joins."""
 
 from collections.abc import Sequence
+from datetime import datetime
+from itertools import cycle, islice
 from typing import Annotated
 
 import msgspec
 
 from podium.domain.championships import commands as c
+from podium.domain.championships import knockout, swiss
 from podium.domain.championships.matches import seats_of
 from podium.domain.championships.referee import count_people
 from podium.domain.championships.state import Championship
 from podium.domain.championships.views import ChampionshipRound
 from podium.domain.ledger.canonical import in_stored_order
+from podium.domain.ledger.instants import instant
 from podium.domain.matches.bot_accounts import require_people_if_rated
 from podium.domain.matches.commands import DAY_SECONDS, Clock, ReadySeconds
 from podium.domain.matches.game import HISTORICAL, Edition
@@ -19,11 +23,13 @@ from podium.domain.matches.seats import HistoricalSeat, Id, OpenSeat, Seat, is_a
 from podium.domain.records import JsonObject, Record
 from podium.domain.refusals import Malformed
 from podium.domain.shapes import GameOptions
+from podium.services.accounts.names import MAX_NAME_LENGTH
 from podium.services.matches.match_writer import MatchWriter, NewMatch
 from podium.system.installed import seed_library
 
-DEFAULT_POINTS = {"series": (25, 18, 15, 12, 10, 8, 6, 4, 2, 1), "round_robin": (2, 0)}
-DEFAULT_ROUNDS = {"series": 3, "round_robin": 2}
+RACE_POINTS = (25, 18, 15, 12, 10, 8, 6, 4, 2, 1)
+DUEL_POINTS = (2, 0)
+DEFAULT_ROUNDS = {"series": 3, "round_robin": 2, "heats": 4}
 
 
 Rounds = Annotated[
@@ -31,10 +37,15 @@ Rounds = Annotated[
 ]
 
 
+ChampionshipName = Annotated[str, msgspec.Meta(min_length=1, max_length=MAX_NAME_LENGTH)]
+
+
 class NewChampionship(Record, frozen=True):
     """`options` are for every round, and a round's own override them.
 
     With several people, or if it is rated, the clock is a day for each decision unless given.
+    `seeding`, `table_size` and `starts_at` are for the formats `swiss`, `knockout` and `heats`.
+    The open places of a `private` one need its `join_code`.
     """
 
     game: Id
@@ -46,6 +57,11 @@ class NewChampionship(Record, frozen=True):
     rated: bool = False
     clock: Clock | None = None
     ready_seconds: ReadySeconds | msgspec.UnsetType | None = msgspec.UNSET
+    name: ChampionshipName | msgspec.UnsetType | None = msgspec.UNSET
+    private: bool | msgspec.UnsetType = msgspec.UNSET
+    seeding: c.Seeding | msgspec.UnsetType = msgspec.UNSET
+    table_size: c.TableSize | msgspec.UnsetType = msgspec.UNSET
+    starts_at: Annotated[datetime, msgspec.Meta(tz=True)] | msgspec.UnsetType = msgspec.UNSET
 
 
 async def settle_terms(writer: MatchWriter, creator: str, request: NewChampionship) -> c.Terms:
@@ -55,33 +71,75 @@ async def settle_terms(writer: MatchWriter, creator: str, request: NewChampionsh
     form = _format(edition, request)
     rounds = _rounds(edition, request, form, await writer.content_on_offer(edition))
     entrants, drivers = await _with_drivers(writer, creator, edition, request.entrants, rounds[0])
-    needs_clock = request.rated or count_people(entrants) > 1
+    is_tournament = form in c.TOURNAMENT_FORMATS
+    needs_clock = is_tournament or request.rated or count_people(entrants) > 1
+    table_size = _table_size(edition, request)
+    in_a_race = len(entrants) if form == "series" else table_size
     return c.Terms(
         game=edition.id,
         format=form,
         entrants=entrants,
         drivers=in_stored_order(drivers),
         rounds=rounds,
-        points=request.points or DEFAULT_POINTS[form][: len(entrants)],
+        points=request.points or (RACE_POINTS[:in_a_race] if in_a_race else DUEL_POINTS),
         min_seats=max(2, edition.min_seats),
         rated=request.rated,
         clock=request.clock or (Clock(DAY_SECONDS) if needs_clock else None),
         ready_seconds=request.ready_seconds or msgspec.UNSET,
+        seeding=request.seeding or ("rating" if is_tournament else msgspec.UNSET),
+        table_size=table_size,
+        starts_at=_instant_of(request.starts_at) if request.starts_at else msgspec.UNSET,
     )
+
+
+def most_seats(championship: Championship) -> list[tuple[Seat, ...]]:
+    """The seats of each match. A tournament's are not known yet, so a round counts as one match."""
+    terms = championship.terms
+    if not terms.is_tournament:
+        return [seats_of(championship, meeting.entrants) for meeting in championship.meetings]
+    if terms.format == "knockout":
+        # Each bot loses one tie at most, and a tie is at most two matches of two seats.
+        return [terms.entrants] * min(4, 2 * len(terms.rounds))
+    return [terms.entrants] * len(terms.rounds)
 
 
 async def rehearse(writer: MatchWriter, championship: Championship) -> None:
     """Raises the refusal that any of its matches would get. Nothing is stored."""
     terms, tried = championship.terms, []
-    for meeting in championship.meetings:
-        seats = tuple(
-            seat if is_automatic(seat) else OpenSeat()
-            for seat in seats_of(championship, meeting.entrants)
-        )
-        options = terms.rounds[meeting.round].options
+    for number, seated in _samples(championship):
+        seats = tuple(seat if is_automatic(seat) else OpenSeat() for seat in seated)
+        options = terms.rounds[number].options
         if (options, set(seats)) not in tried:
             tried.append((options, set(seats)))
             await writer.draft(championship.creator, NewMatch(terms.game, seats, options))
+
+
+def _samples(championship: Championship) -> list[tuple[int, tuple[Seat, ...]]]:
+    """Rounds with their seats. In a tournament, each kind of entrant tries a full table."""
+    terms = championship.terms
+    if not terms.is_tournament:
+        return [(m.round, seats_of(championship, m.entrants)) for m in championship.meetings]
+    others = (OpenSeat(),) * (min(terms.table_size or 2, len(terms.entrants)) - 1)
+    kinds = dict.fromkeys((OpenSeat(), *filter(is_automatic, terms.entrants)))
+    return [(number, (kind, *others)) for number in range(len(terms.rounds)) for kind in kinds]
+
+
+def _instant_of(moment: datetime) -> str:
+    try:
+        return instant(moment)
+    except OverflowError:
+        raise Malformed("`starts_at` is too far from the present.") from None
+
+
+def _table_size(edition: Edition, request: NewChampionship) -> int | msgspec.UnsetType:
+    most = min(edition.max_seats, c.MAX_ENTRANTS)
+    if request.format != "heats":
+        return request.table_size
+    if most < 3:
+        raise Malformed(f"{edition.name} seats two: use the `format` `swiss` or `knockout`.")
+    if (request.table_size or most) > most:
+        raise Malformed(f"{edition.name} seats {most}: that is the largest `table_size`.")
+    return request.table_size or most
 
 
 def _format(edition: Edition, request: NewChampionship) -> c.Format:
@@ -97,12 +155,17 @@ def _rounds(
 ) -> tuple[c.Round, ...]:
     # The defaults of rated play are those that favour nobody, such as a grid drawn by lot.
     fair = plain(settle_options(edition, {}, rated=True))
+    places = len(request.entrants)
+    to_halve = knockout.rounds_for(places)
     if request.rounds:
         own = [each.options for each in request.rounds]
     else:
         unset = fair.keys() - request.options.keys()
-        tour = _tour(edition, unset, offered) if form == "series" else []
-        own = tour or [{}] * DEFAULT_ROUNDS[form]
+        tour = _tour(edition, unset, offered) if form in ("series", "heats") else []
+        count = DEFAULT_ROUNDS.get(form) or min(to_halve + 1, swiss.most_rounds(places))
+        own = tour if tour and form == "series" else list(islice(cycle(tour or [{}]), count))
+    if form == "knockout":
+        own = list(islice(cycle(own), to_halve))
     settled = (settle_options(edition, fair | request.options | o, request.rated) for o in own)
     return tuple(c.Round(in_stored_order(plain(options))) for options in settled)
 

@@ -1,7 +1,9 @@
 """Stores a championship's entries, each in one commit with the matches that it lets begin."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import NamedTuple
+
+from cachetools import LRUCache
 
 from podium.domain.championships import commands as c
 from podium.domain.championships import referee
@@ -18,12 +20,19 @@ from podium.domain.matches import commands as match_commands
 from podium.domain.matches.referee import Step as MatchStep
 from podium.domain.matches.seats import InviteSeat
 from podium.domain.refusals import Malformed, NotFound
+from podium.projections.projection import Connection
 from podium.services.accounts.open_limits import OpenLimits
 from podium.services.accounts.players import Players
 from podium.services.championships import championship_plans as plans
-from podium.services.championships.championship_terms import NewChampionship, rehearse, settle_terms
+from podium.services.championships.championship_names import check_championship_name, set_name
+from podium.services.championships.championship_terms import (
+    NewChampionship,
+    most_seats,
+    rehearse,
+    settle_terms,
+)
 from podium.services.clock import new_id, now, stamp
-from podium.services.lobby import block_store
+from podium.services.lobby import block_store, join_codes
 from podium.services.lobby.invitations import check_may_join
 from podium.services.matches.match_writer import MatchWriter, NewMatch
 from podium.services.runtime.database import Database
@@ -36,8 +45,10 @@ from podium.services.storage.writing import Guard, write_once
 # A plan builds a player's command for the championship as it now stands, or raises a refusal.
 Plan = Callable[[Championship, str], c.Command]
 
-# Each command replays the stream, so joining and leaving must not go on for ever.
+# A stream is read whole, so joining and leaving must not go on for ever. A tournament's referee
+# has limits of its own.
 MAX_WAITING_ENTRIES = 200
+_REMEMBERED_ENTRIES = 50_000
 
 
 class Written(NamedTuple):
@@ -61,6 +72,7 @@ class ChampionshipWriter:
         self._players = players
         self._match_writer = match_writer
         self._open_limits = open_limits
+        self._remembered: LRUCache[str, Written] = LRUCache(_REMEMBERED_ENTRIES, _weight)
 
     async def read(
         self, championship_id: str, until: int = LAST_SEQ
@@ -72,9 +84,20 @@ class ChampionshipWriter:
         with noticing_damage(entries[0].stream):
             return Written(replay(entries), stored[-1].position), entries
 
+    async def latest(self, championship_id: str) -> Written:
+        """What is remembered is only a guess, which the ledger confirms and brings up to date."""
+        written = self._remembered.get(championship_id)
+        new = await self._ledger.since(written.championship.head) if written else None
+        if written is None or new is None:
+            written, _ = await self.read(championship_id)
+        elif new:
+            after = replay((each.sealed for each in new), written.championship)
+            written = Written(after, new[-1].position)
+        self._remembered[championship_id] = written
+        return written
+
     async def current(self, championship_id: str) -> Championship:
-        written, _ = await self.read(championship_id)
-        return written.championship
+        return (await self.latest(championship_id)).championship
 
     async def create(
         self,
@@ -83,14 +106,21 @@ class ChampionshipWriter:
         idempotency_key: IdempotencyKey | None,
         address: str | None = None,
     ) -> Written:
+        async def label(connection: Connection, championship_id: str) -> None:
+            if request.private:
+                await join_codes.make_private(connection, championship_id)
+            if request.name:
+                await set_name(connection, championship_id, creator, request.name)
+
         async def attempt() -> Written:
+            check_championship_name(request.name or None)
             command = c.Create(await settle_terms(self._match_writer, creator, request))
             step = referee.open_championship(new_id(), creator, command, stamp())
             opened = step.championship
-            fixtures = [seats_of(opened, meeting.entrants) for meeting in opened.meetings]
-            async with self._open_limits.paying_for_bots(address, fixtures):
+            async with self._open_limits.paying_for_bots(address, most_seats(opened)):
                 await rehearse(self._match_writer, opened)
-                return await self.store(None, step, idempotency_key)
+                alongside = label if request.private or request.name else None
+                return await self.store(None, step, idempotency_key, alongside)
 
         return await write_once(
             self._database,
@@ -106,12 +136,16 @@ class ChampionshipWriter:
         player: str,
         idempotency_key: IdempotencyKey | None,
         ready: bool = False,
+        code: str | None = None,
     ) -> Written:
+        codes = await join_codes.codes_of(self._database, [championship_id])
         kept_apart = await block_store.kept_from(self._database, player)
 
         def plan(championship: Championship, player: str) -> c.Command:
             command = plans.join(championship, player, ready)
             check_may_join(championship.creator, kept_apart)
+            if player != championship.creator and championship.invitation_of(player) is None:
+                join_codes.check_code(codes.get(championship_id), code)
             return command
 
         guard = self._open_limits.room_for_championship(player)
@@ -140,11 +174,16 @@ class ChampionshipWriter:
         before: Championship | None,
         step: Step,
         idempotency_key: IdempotencyKey | None = None,
+        alongside: Callable[[Connection, str], Awaitable[None]] | None = None,
     ) -> Written:
-        """Raises `Conflict` if the stream has moved on, and then no match has been made either."""
+        """Raises `Conflict` if the stream has moved on, and then no match has been made either.
+
+        `alongside` is given the championship's id, and writes in the same transaction.
+        """
         steps = [step, *await self.exits_of_the_gone(step.championship)]
         latest = steps[-1].championship
-        if latest.status == "waiting" and latest.head.seq >= MAX_WAITING_ENTRIES:
+        too_long = latest.head.seq >= MAX_WAITING_ENTRIES and not latest.terms.is_tournament
+        if latest.status == "waiting" and too_long:
             steps.append(referee.execute(latest, ENGINE, c.Abort(), stamp()))
         begun, matches = await self._begin_matches(steps[-1].championship)
         steps += begun
@@ -158,7 +197,13 @@ class ChampionshipWriter:
             previous = each.sealed.hash
         due = {subject: at for write in writes for subject, at in write.due.items()}
         due[step.sealed.stream] = now()
-        positions = await self._ledger.append(Write(entries, due, idempotency_key))
+        whole = Write(entries, due, idempotency_key)
+        if alongside is None:
+            positions = await self._ledger.append(whole)
+        else:
+            async with self._ledger.transaction() as transaction:
+                await alongside(transaction.connection, latest.id)
+                positions = await transaction.append(whole)
         return Written(steps[-1].championship, positions[-1])
 
     async def exits_of_the_gone(self, championship: Championship) -> list[Step]:
@@ -206,6 +251,10 @@ class ChampionshipWriter:
     async def _at(self, championship_id: str, seq: int) -> Written:
         written, _ = await self.read(championship_id, until=seq)
         return written
+
+
+def _weight(written: Written) -> int:
+    return written.championship.head.seq + len(written.championship.players)
 
 
 def no_such_championship() -> NotFound:

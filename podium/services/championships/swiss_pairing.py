@@ -1,11 +1,11 @@
 """Finds a Swiss round's cheapest pairing. An audit checks the result without this module."""
 
 import asyncio
-import multiprocessing
-from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
 
 from podium.domain.championships.commands import Tables
 from podium.domain.championships.swiss import Field
+from podium.system.side_processes import SideProcesses
 
 # The library holds the interpreter's lock while it works, so a thread suits only a small field.
 _MOST_FOR_A_THREAD = 64
@@ -26,10 +26,7 @@ def cheapest_tables(field: Field) -> Tables:
 
 async def pair_aside(field: Field) -> Tables:
     """The event loop goes on meanwhile."""
-    work = cheapest_tables if len(field.entrants) <= _MOST_FOR_A_THREAD else _in_a_process
-    return await asyncio.to_thread(work, field)
-
-
-def _in_a_process(field: Field) -> Tables:
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(cheapest_tables, field).result()
+    if len(field.entrants) <= _MOST_FOR_A_THREAD:
+        return await asyncio.to_thread(cheapest_tables, field)
+    with closing(SideProcesses(1)) as process:
+        return await process.run(cheapest_tables, field)

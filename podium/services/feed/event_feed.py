@@ -27,9 +27,13 @@ class FeedFilter(Record, frozen=True):
     game: str | None = None
     player: str | None = None
     types: frozenset[str] = frozenset()
+    # This is a championship's, and every entry of one is a milestone.
+    stream: str | None = None
 
     @property
     def entries(self) -> Wanted:
+        if self.stream:
+            return "milestones"
         return "milestones" if self.types and self.types <= MILESTONE_TYPES else "all"
 
     def pick(self, shown: Sequence[Shown]) -> list[FeedItem]:
@@ -37,6 +41,7 @@ class FeedFilter(Record, frozen=True):
             item
             for item, game, people in shown
             if self.game in (None, game)
+            and self.stream in (None, item.stream)
             and (self.player is None or self.player in people)
             and (not self.types or any(event["type"] in self.types for event in item.events))
         ]

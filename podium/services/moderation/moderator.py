@@ -4,6 +4,7 @@ import asyncio
 import secrets
 from contextlib import suppress
 
+from podium.domain.championships.state import championship_stream, replay
 from podium.domain.ledger.entry import match_stream, player_stream
 from podium.domain.matches.commands import MatchEnded
 from podium.domain.records import Record
@@ -18,6 +19,7 @@ from podium.services.accounts.bans import add_ban, lift_ban
 from podium.services.accounts.players import Players, lock_player, rename_player
 from podium.services.accounts.reset_codes import issue_code
 from podium.services.apps.apps import sign_out_apps_of
+from podium.services.championships.championship_names import check_championship_name, set_name
 from podium.services.collecting import pending_store
 from podium.services.moderation.notes import Note, add_note, notes_on
 from podium.services.moderation.rulings import in_force, rule
@@ -113,6 +115,22 @@ class Moderator:
             await rename_player(connection, player, name)
             await add_note(connection, player, "renamed", reason)
         return name
+
+    async def rename_championship(
+        self, championship_id: str, name: str | None, reason: str | None
+    ) -> str:
+        """None takes its name away. Returns its creator, on whose account this is noted."""
+        first = await self._ledger.read_all(championship_stream(championship_id), until=1)
+        if not first:
+            raise NotFound(f"There is no championship {championship_id!r:.100}.")
+        creator = replay(each.sealed for each in first).creator
+        check_championship_name(name)
+        async with self._database.transaction() as connection:
+            if not await lock_player(connection, creator):
+                raise NotFound("Its creator has erased their account, and its name went too.")
+            await set_name(connection, championship_id, creator, name)
+            await add_note(connection, creator, f"championship {championship_id} renamed", reason)
+        return creator
 
     async def reset_password(self, player: str, reason: str | None) -> str:
         async with self._database.transaction() as connection:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from podium.domain.championships.audience import audience_of
 from podium.domain.championships.state import Championship
 from podium.domain.matches import commands as c
 from podium.domain.matches.match import Match
@@ -47,7 +48,7 @@ def of_turn(entry: Recorded, match: Match, seat: int, deadline: str | None) -> T
 
 def of_championship(entry: Recorded, championship: Championship) -> Iterator[Tiding]:
     game, events = championship.terms.game, [event["type"] for event in entry.events]
-    for player in filter(None, {entry.actor, championship.creator, *championship.people()}):
+    for player in audience_of(championship, entry.actor, entry.events):
         told = _data(entry, player=player, game=game, championship=championship.id, events=events)
         yield Tiding(entry, WebhookMessage("championship", entry.at, told))
 
