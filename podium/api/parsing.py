@@ -24,6 +24,7 @@ MAX_QUERY_BYTES = 2048
 MAX_BRACKETS = 256
 MAX_IDEMPOTENCY_KEY = 255
 
+_NEXT_OBJECT = re.compile(rb"\}\s*,\s*\{")
 _ESCAPED_NUL = re.compile(rb"(?<!\\)(?:\\\\)*\\u0000")
 _NOT_A_NUMBER = re.compile(rb'"(\w{1,40})"\s*:\s*(NaN|-?Infinity)')
 _LONE_SURROGATE = re.compile(rb"(?i)\\ud[89ab][0-9a-f]{2}(?!\\ud[c-f])")
@@ -77,8 +78,11 @@ async def read_body(receive: Receive, declared_length: str | None) -> bytes:
 
 
 def parse_body(body: bytes, decoder: msgspec.json.Decoder[T]) -> T:
-    if body.count(b"[") + body.count(b"{") > MAX_BRACKETS:
-        raise Malformed(f"A body may hold at most {MAX_BRACKETS} arrays and objects.")
+    brackets = body.count(b"[") + body.count(b"{")
+    # An object that follows another in a list, as a tournament's entrants do, adds no depth.
+    if brackets > MAX_BRACKETS and brackets - len(_NEXT_OBJECT.findall(body)) > MAX_BRACKETS:
+        detail = f"A body may hold at most {MAX_BRACKETS} arrays and objects"
+        raise Malformed(f"{detail}, with a run of objects in a list counted as one.")
     if b"\\u0000" in body and _ESCAPED_NUL.search(body):
         raise Malformed("Text in a body cannot hold the NUL character.")
     try:

@@ -300,7 +300,22 @@ type Championship = {
   created_at: string;
   points: number[];
   rounds: { options: Record<string, any> }[];
-  entrants: (Seat & { withdrawn: boolean })[];
+  entrants: (Seat & { withdrawn: boolean; removed?: boolean; seed?: number })[];
+  clock: { seconds_per_decision: number } | null;
+  name?: string;
+  private?: boolean;
+  join_code?: string;
+  /** Only a tournament has this. */
+  seeding?: string;
+  table_size?: number;
+  starts_at?: string;
+  acts?: {
+    act: "started" | "removed" | "called_off";
+    at: string;
+    player: string | null;
+    name: string | null;
+  }[];
+  position: number;
   fixtures_settled: number;
   fixtures_total: number;
   seq: number;
@@ -312,6 +327,7 @@ type Championship = {
     points: number;
     played: number;
     wins: number;
+    buchholz?: number;
     matches: { fixture: number; round: number; place: number; points: number }[];
   }[];
   fixtures: {
@@ -320,6 +336,9 @@ type Championship = {
     entrants: number[];
     status: string;
     match: string | null;
+    through?: number;
+    replay_of?: number;
+    final?: boolean;
   }[];
 };
 

@@ -41,7 +41,7 @@ def await_end(player, cup):
 
 def match_of(player, cup, fixture):
     """The match of a fixture, once it has begun."""
-    now = await_cup(player, cup, lambda now: now["fixtures"][fixture]["match"])
+    now = await_cup(player, cup, lambda now: any(f["match"] for f in now["fixtures"][fixture:][:1]))
     return {"id": now["fixtures"][fixture]["match"]}
 
 

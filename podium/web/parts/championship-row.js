@@ -2,7 +2,7 @@
 
 import { gameName } from "../core/catalogue.js";
 import { h } from "../core/dom.js";
-import { ago, count, seatNames, sentence } from "../core/words.js";
+import { ago, count, seatNames, spaced } from "../core/words.js";
 
 /** @type {Record<string, string>} */
 export const STATUSES = {
@@ -12,25 +12,36 @@ export const STATUSES = {
   aborted: "Called off",
 };
 
+/** @param {Championship} championship */
+export const formatName = ({ format }) => (format === "swiss" ? "Swiss" : spaced(format));
+
 /** @type {(championship: Championship, verb?: string) => HTMLElement} */
-export const championshipRow = (
-  { id, game, format, status, entrants, fixtures_settled, fixtures_total, created_at },
-  verb,
-) =>
-  h(
+export function championshipRow(championship, verb) {
+  const { id, game, name, status, entrants, seeding, fixtures_settled, fixtures_total } =
+    championship;
+  const kind = `${gameName(game)} ${formatName(championship)}`;
+  const entered = entrants.filter(({ type }) => type !== "open");
+  const progress = seeding
+    ? `${entered.length} of ${count(entrants.length, "place")} taken`
+    : `${fixtures_settled} of ${count(fixtures_total, "match", "matches")} played`;
+  const details = [
+    name && kind,
+    championship.rated && "rated",
+    progress,
+    ago(championship.created_at),
+  ];
+  return h(
     "li",
     h(
       "a.item",
       { href: `#/championship/${id}`, "data-key": id },
       h(
         "span.what",
-        h("strong", gameName(game)),
-        h("span", seatNames({ seats: entrants }).join(", ")),
-        h(
-          "small",
-          `${sentence(format)} · ${fixtures_settled} of ${count(fixtures_total, "match", "matches")} played · ${ago(created_at)}`,
-        ),
+        h("strong", h("bdi", name ?? kind)),
+        h("span", seatNames({ seats: seeding ? entered : entrants }).join(", ")),
+        h("small", details.filter(Boolean).join(" · ")),
       ),
       h(`span.tag.${verb ? "urgent" : status}`, verb ?? STATUSES[status]),
     ),
   );
+}

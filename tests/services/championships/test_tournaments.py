@@ -8,6 +8,7 @@ from click.testing import CliRunner
 from podium.cli import main
 from tests.support.championships import ask, await_cup, await_end, enter, match_of, path_of, read
 from tests.support.clients import BOT, ME, OPEN, invite, ok, refused
+from tests.support.docs import run_page
 from tests.support.moderation import admin
 
 
@@ -114,3 +115,21 @@ def test_bad_terms_are_refused_at_once(ada, body, said):
     reply = ada.post("/v1/championships", json=usual | body)
     assert refused(reply)[0] == 400
     assert said in reply.json()["detail"]
+
+
+@pytest.mark.slow
+def test_the_manual(common_service, node):
+    assert "Verified" in run_page("docs/tournaments.md", common_service, node)
+
+
+@pytest.mark.slow
+def test_a_swiss_of_256_is_paired_round_by_round(service):
+    node = service.start_node(rate_limits="off")
+    ada = node.register()
+    cup = enter(ada, "pig", [ME, *[BOT] * 255], format="swiss", rounds=[{}] * 2)
+    cup = await_cup(ada, cup, lambda now: now["fixtures_settled"] == 127)
+    assert cup["fixtures_total"] == 128
+    ada.do("resign", {"id": cup["current_match"]})
+    cup = await_cup(ada, cup, lambda now: now["fixtures_total"] == 256)
+    assert len({frozenset(fixture["entrants"]) for fixture in cup["fixtures"]}) == 256
+    assert "Traceback" not in node.output()
