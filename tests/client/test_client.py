@@ -1,6 +1,6 @@
 """The Python client against the service."""
 
-from datetime import date
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
@@ -126,6 +126,23 @@ def test_a_bot_plays_every_match_of_a_championship(player):
     assert len({next(finished).id, next(finished).id}) == 2
     eventually(lambda: ada.championships.get(cup).status == "finished")
     assert [each.id for each in ada.championships.list(player=ada.id)] == [cup.id]
+    assert ada.championships.verify(cup).ok
+
+
+def test_an_organiser_runs_a_tournament(player):
+    ada, bea = player(), player()
+    tomorrow = datetime.now(UTC) + timedelta(days=1)
+    places = [BotSeat(), BotSeat(), BotSeat(), OpenSeat()]
+    cup = ada.championships.create(
+        "pig", places, format="swiss", rounds=1, name="Cup", private=True, starts_at=tomorrow
+    )
+    assert bea.championships.join(cup, code=cup.join_code).status == "waiting"
+    assert bea.championships.leave(cup).you is None
+    assert ada.championships.rename(cup, "Plate").name == "Plate"
+    ada.championships.remove(cup, entrant=0)
+    ada.championships.start(cup)
+    eventually(lambda: ada.championships.get(cup).status == "finished")
+    assert [row.entrant for row in bea.championships.get(cup).standings] in ([1, 2], [2, 1])
     assert ada.championships.verify(cup).ok
 
 

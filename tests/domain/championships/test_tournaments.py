@@ -10,6 +10,7 @@ import pytest
 from podium.domain.audit import verify_export
 from podium.domain.championships import commands as c
 from podium.domain.championships import knockout, swiss, tournament
+from podium.domain.championships.audience import audience_of
 from podium.domain.championships.export import export_championship
 from podium.domain.championships.standings import buchholz, standings
 from podium.domain.championships.state import replay
@@ -153,6 +154,19 @@ def test_a_removal_resigns_no_rated_match(rated):
     cup.begin(0)
     cup.submit(CREATOR, c.Remove(1))
     assert cup.now.must_resign(1) is not rated
+
+
+def test_a_result_is_told_to_its_own_entrants_and_a_pairing_to_all():
+    def told():
+        entry = cup.steps[-1].entry
+        events = msgspec.to_builtins(entry.events)
+        return audience_of(cup.now, entry.actor, events) - {ENGINE, CREATOR}
+
+    cup = seeded("knockout", 4)
+    pair(cup)
+    assert told() == {"p0", "p1", "p2", "p3"}
+    cup.play({0: 1, 3: 2})
+    assert told() == {"p0", "p3"}
 
 
 def test_a_full_field_waits_for_its_time():
