@@ -23,18 +23,23 @@ EVENTS = {
 }
 
 
+def haste(action):
+    return action.get("dice") == 3, len(action.get("path", ()))
+
+
 def make_a_move_in_each_match(cup, people, luck):
     """Returns whether anybody could move. To save time, people soon resign in most matches."""
     moved = False
     for fixture in (each for each in cup["fixtures"] if each["status"] == "playing"):
         match = {"id": fixture["match"]}
-        to_the_end = fixture.get("final") or 0 in fixture["entrants"]
+        silent = {seat for seat, entrant in enumerate(fixture["entrants"]) if entrant not in people}
         for person in filter(None, (people.get(entrant) for entrant in fixture["entrants"])):
             if actions := (view := person.match(match))["legal_actions"]:
-                if view["seq"] > 8 and not to_the_end and luck.random() < 0.5:
+                plays_on = fixture.get("final") or silent - set(view["resigned"])
+                if view["seq"] > 8 and not plays_on and luck.random() < 0.5:
                     reply = person.ask("resign", match)
                 else:
-                    action = luck.choice(actions)
+                    action = max(luck.sample(actions, len(actions)), key=haste)
                     reply = person.ask("actions", match, action=action, decision=view["decision"])
                 assert reply.status_code in (200, 409)
                 moved = True
