@@ -65,6 +65,7 @@ def needs(scope, other, body=None, **request):
     return Row(scope, NO_TOKEN, other, body, **request)
 
 
+NOT_THE_ORGANISER = (403, "not_your_championship")
 NOWHERE = {"url": "https://receiver.invalid/"}
 ROLL = {"action": {"type": "pig.roll"}}
 TABLE = {
@@ -151,9 +152,9 @@ TABLE = {
     f"POST {CUP}/withdraw": needs("play", (403, "not_an_entrant"), about="cup"),
     f"POST {CUP}/abort": needs("play", (403, "not_your_championship"), about="cup"),
     f"POST {CUP}/leave": needs("play", (403, "not_an_entrant"), about="cup"),
-    f"POST {CUP}/start": needs("play", (409, "not_a_tournament"), about="cup"),
-    f"POST {CUP}/remove": needs("play", (409, "not_a_tournament"), {"entrant": 1}, about="cup"),
-    f"PATCH {CUP}": needs("play", (403, "not_your_championship"), {"name": "Cup"}, about="cup"),
+    f"POST {CUP}/start": needs("play", NOT_THE_ORGANISER, about="swiss"),
+    f"POST {CUP}/remove": needs("play", NOT_THE_ORGANISER, {"entrant": 1}, about="swiss"),
+    f"PATCH {CUP}": needs("play", NOT_THE_ORGANISER, {"name": "Cup"}, about="cup"),
     "GET /v1/sites": public(),
     "POST /v1/check-ins": needs("collect", 200, lambda scene: scene.at_a_site),
     "GET /v1/me/pending-cards": needs("read", 200),
@@ -262,6 +263,10 @@ class Scene:
         return _championship(self.owner, [ME, OPEN])
 
     @cached_property
+    def swiss(self):
+        return _championship(self.owner, [ME, {"type": "bot"}, OPEN], format="swiss")
+
+    @cached_property
     def cup_invitation(self):
         return _championship(self.node.register(), [ME, invite(self.owner)])
 
@@ -290,8 +295,9 @@ class Scene:
         return getattr(self, part.strip("{}")) if part.startswith("{") else part
 
 
-def _championship(creator, entrants):
-    return ok(creator.post("/v1/championships", json={"game": "pig", "entrants": entrants}), 201)
+def _championship(creator, entrants, **terms):
+    body = {"game": "pig", "entrants": entrants, **terms}
+    return ok(creator.post("/v1/championships", json=body), 201)
 
 
 def test_the_table_has_every_route():
