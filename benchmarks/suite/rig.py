@@ -49,4 +49,6 @@ def resident_kb(node):
 
 
 def cpu_seconds(node):
-    return sum(psutil.Process(node.process.pid).cpu_times()[:2])
+    """It includes the node's workers."""
+    parent = psutil.Process(node.process.pid)
+    return sum(sum(each.cpu_times()[:2]) for each in (parent, *parent.children(recursive=True)))

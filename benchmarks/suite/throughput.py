@@ -1,4 +1,4 @@
-"""Durable, acknowledged actions a second in 64 matches at once, and their latency at half that."""
+"""Durable, acknowledged actions a second in 64 matches at once, and their latency at one rate."""
 
 import asyncio
 import json
@@ -41,25 +41,44 @@ def run(rig):
                 "boardgame.io": their_load,
                 "bare handler": lambda rate: uvloop.run(bare_load(bare_port, rate)),
             }
-            spent = cpu_seconds(node)
-            rounds = [{name: load(0) for name, load in loads.items()} for _ in range(ROUNDS)]
-            spent = cpu_seconds(node) - spent
-            [(entries,)] = ours.sql("select count(*) from entries")
-            rates = {}
-            for name in loads:
-                each = [len(one[name]) / SECONDS for one in rounds]
-                rates[name] = statistics.median(each)
-                show(
-                    f"{name} (rounds from {min(each):,.0f} to {max(each):,.0f})", rates[name], "/s"
-                )
-            show("Podium against boardgame.io", rates["Podium"] / rates["boardgame.io"], "x")
-            show("Podium against the bare handler", rates["Podium"] / rates["bare handler"], "x")
-            show("Podium's own CPU for each entry", spent / entries * 1e6, "µs")
-            for name in ("Podium", "boardgame.io"):
-                latencies = loads[name](rates[name] / 2)
-                reached = f"{name} at {len(latencies) / SECONDS:,.0f}/s"
-                show(f"{reached}, p50", percentile(latencies, 0.5) * 1000, "ms")
-                show(f"{reached}, p99", percentile(latencies, 0.99) * 1000, "ms")
+            idle = [cpu_seconds(node), cpu_seconds(pair)]
+            rates = compare_rates(loads)
+            one, two = cpu_for_each_entry(ours, idle[0]), cpu_for_each_entry(doubled, idle[1])
+            show("Podium's own CPU for each entry", one * 1e6, "µs")
+            show("  with two workers", two * 1e6, "µs")
+            compare_latencies(loads, rate=rates["boardgame.io"] / 2)
+
+
+def compare_rates(loads):
+    rounds = [{name: load(0) for name, load in loads.items()} for _ in range(ROUNDS)]
+    rates = {}
+    for name in loads:
+        each = [len(one[name]) / SECONDS for one in rounds]
+        rates[name] = statistics.median(each)
+        show(f"{name} (rounds from {min(each):,.0f} to {max(each):,.0f})", rates[name], "/s")
+    show("Podium against boardgame.io", rates["Podium"] / rates["boardgame.io"], "x")
+    show("Podium against the bare handler", rates["Podium"] / rates["bare handler"], "x")
+    return rates
+
+
+def cpu_for_each_entry(service, spent_before):
+    [node], [(entries,)] = service.nodes, service.sql("select count(*) from entries")
+    return (cpu_seconds(node) - spent_before) / entries
+
+
+def compare_latencies(loads, rate):
+    """Both are offered one rate. The rate that each reached is shown too."""
+    latencies = {"Podium": [], "boardgame.io": []}
+    for _ in range(ROUNDS):
+        for name, each in latencies.items():
+            each += loads[name](rate)
+    met = True
+    for label, share in (("p50", 0.5), ("p99", 0.99)):
+        ms = {name: percentile(each, share) * 1000 for name, each in latencies.items()}
+        for name, each in latencies.items():
+            show(f"{name} at {len(each) / SECONDS / ROUNDS:,.0f}/s, {label}", ms[name], "ms")
+        met &= ms["Podium"] < ms["boardgame.io"]
+    print(f"  At the same rate, p50 and p99 both below boardgame.io's: {'yes' if met else 'no'}")
 
 
 async def drive(steps, rate):
