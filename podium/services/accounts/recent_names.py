@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 
-from cachetools import FIFOCache
-
 from podium.services.accounts.players import Players
 from podium.services.runtime.background import repeat
 from podium.services.runtime.database import Database
@@ -26,18 +24,18 @@ class RecentNames:
         self._database = database
         self._players = players
         self.changes = -1
-        self._known: FIFOCache[str, str | None] = FIFOCache(_CAPACITY)
+        self._known: dict[str, str | None] = {}
 
     async def run(self) -> None:
         await repeat("names", self._check, _CHECK_SECONDS)
 
     def forget(self) -> None:
-        self.changes, self._known = -1, FIFOCache(_CAPACITY)
+        self.changes, self._known = -1, {}
 
     def note_changes(self, total: int) -> None:
         if total != self.changes:
             # The cache is replaced, so that a read that is still on its way fills the old one.
-            self.changes, self._known = total, FIFOCache(_CAPACITY)
+            self.changes, self._known = total, {}
 
     async def of(self, players: Iterable[str]) -> Mapping[str, str]:
         known, wanted = self._known, list(players)
@@ -45,6 +43,8 @@ class RecentNames:
             return {player: name for player in wanted if (name := known[player]) is not None}
         except KeyError:
             names = await self._players.names(wanted)
+            if len(known) >= _CAPACITY:
+                known.clear()
             known.update({player: names.get(player) for player in wanted})
             return names
 

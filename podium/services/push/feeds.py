@@ -13,7 +13,6 @@ from functools import partial
 
 import msgspec
 
-from podium.domain.ledger.entry import Sealed, chain_hash
 from podium.services.accounts.recent_names import RecentNames
 from podium.services.matches import match_views as views
 from podium.services.matches.match_reader import MatchReader
@@ -25,7 +24,7 @@ from podium.services.runtime.background import Bell, repeat
 from podium.services.runtime.bus import Bus
 from podium.services.runtime.database import Database
 from podium.services.runtime.logs import log
-from podium.services.storage.ledger import Ledger, Stored, Write
+from podium.services.storage.ledger import Ledger, Pending, Stored, Write
 from podium.services.storage.tail import Tail
 
 _RECENT = 32
@@ -72,7 +71,7 @@ class _Feed:
         self.latest = latest
         self.recent: deque[Frame] = deque(maxlen=_RECENT)
         # These are the entries that this process has committed, and the last seq that Redis named.
-        self.inbox: deque[Stored] = deque(maxlen=_MAX_INBOX)
+        self.inbox: deque[tuple[Pending, int]] = deque(maxlen=_MAX_INBOX)
         self.rumoured = 0
         self.grew = Bell()
         self.listeners = 0
@@ -114,7 +113,7 @@ class Feeds:
             sealed = pending.sealed
             self._bus.offer(sealed.stream, b"%d" % sealed.seq)
             if feed := self._feeds.get(sealed.stream):
-                feed.inbox.append(Stored(sealed, position))
+                feed.inbox.append((pending, position))
                 self._start(feed)
 
     def forget(self) -> None:
@@ -138,10 +137,9 @@ class Feeds:
                 yield self._frame(present, await self._reader.names_in(present.match))
             seq = present.seq if after is None else after
             del present
-            while seq < feed.latest.seq or not feed.latest.match.over:
+            while (missing := feed.latest.seq - seq) > 0 or not feed.latest.match.over:
                 if feed.retired:
                     raise Unavailable("database_away", "The database went back: connect again.")
-                missing = feed.latest.seq - seq
                 if missing <= 0:
                     await feed.grew.wait()
                 elif missing <= len(feed.recent):
@@ -207,9 +205,10 @@ class Feeds:
             await asyncio.sleep(0)
             while not feed.retired:
                 if feed.inbox:
-                    if _follows(feed.latest, (stored := feed.inbox.popleft()).sealed):
-                        await self._add(feed, stored)
-                    elif stored.sealed.seq > feed.latest.seq:
+                    pending, position = feed.inbox.popleft()
+                    if pending.previous == feed.latest.match.head.hash:
+                        await self._add(feed, Stored(pending.sealed, position))
+                    elif pending.sealed.seq > feed.latest.seq:
                         feed.behind = True
                 elif feed.behind or feed.rumoured > feed.latest.seq:
                     feed.behind, feed.rumoured = False, 0
@@ -261,7 +260,3 @@ class Feeds:
             feed.quiet_sweeps += 1
             if renamed or feed.quiet_sweeps == _SWEEPS_TO_FORGET:
                 feed.recent.clear()
-
-
-def _follows(latest: Snapshot, sealed: Sealed) -> bool:
-    return chain_hash(latest.match.head.hash, sealed.body) == sealed.hash

@@ -90,5 +90,5 @@ class Bell:
         self._event.set()
         self._event.clear()
 
-    async def wait(self) -> None:
-        await self._event.wait()
+    def wait(self) -> Coroutine[None, None, object]:
+        return self._event.wait()

@@ -1,5 +1,6 @@
 """Connections to Postgres. When it is away, every call soon raises `Unavailable`."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from functools import partial
@@ -75,7 +76,9 @@ class Database:
         if self.watch.hanging:
             raise self.watch.hanging()
         try:
-            connection = await self._pool.acquire(timeout=_CONNECT_SECONDS)
+            # The pool's own time limit would start a task for each query.
+            async with asyncio.timeout(_CONNECT_SECONDS):
+                connection = await self._pool.acquire()
         except TimeoutError as error:
             raise (overloaded() if self.watch.answered_lately else away()) from error
         except (*_AWAY, asyncpg.PostgresError) as error:
@@ -92,7 +95,7 @@ class Database:
                 raise
             finally:
                 try:
-                    await self._pool.release(connection)
+                    await self._pool.release(connection, timeout=_CONNECT_SECONDS)
                 finally:
                     self._in_use.discard(connection)
         except _REFUSED as error:
