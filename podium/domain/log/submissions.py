@@ -35,8 +35,10 @@ class Submission:
 
     @classmethod
     def parse(cls, body: bytes) -> Self:
-        # Bytes that are not UTF-8 become surrogates, which no note may have.
-        parts = _SUBMISSION.fullmatch(body.decode(errors="surrogateescape"))
+        try:
+            parts = _SUBMISSION.fullmatch(body.decode())
+        except UnicodeError:
+            raise BadNote("The body is not UTF-8.") from None
         if parts is None:
             raise BadNote("Send `old SIZE`, up to 63 hashes, an empty line and a checkpoint.")
         proof = tuple(from_base64(line, "proof") for line in parts[2].split())

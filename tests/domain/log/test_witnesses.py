@@ -142,6 +142,11 @@ def test_a_file_needs_its_quorum_on_every_proof(tmp_path):
         assert (result.exit_code, said in result.output) == (code, True), result.output
 
 
+def test_a_submission_that_is_not_utf8_is_malformed():
+    with pytest.raises(Malformed, match="not UTF-8"):
+        Submission.parse(submission("abc").body.replace(b"podium", b"\xb9"))
+
+
 def test_one_key_cannot_count_as_two_witnesses():
     assert Quorum.of([A.key, A.key]).needed == 1
     with pytest.raises(Malformed, match="same public key"):
