@@ -50,7 +50,11 @@ let visit = new AbortController();
 function failure(error) {
   const missing = error instanceof Problem && error.status === 404;
   const title = missing ? "Off the track" : "That did not load";
-  const back = h("a.button", { href: "#/" }, "Back to the lobby");
+  const damaged = error instanceof Problem && error.body.code === "damaged_record";
+  const match = damaged && /^#\/(?:match|replay)\/([\w-]+)/.exec(location.hash)?.[1];
+  const back = match
+    ? h("a.button", { href: `#/audit/${match}` }, "Audit")
+    : h("a.button", { href: "#/" }, "Back to the lobby");
   return {
     title,
     body: h(
