@@ -217,8 +217,11 @@ MEDDLINGS = {
         "game florence",
     ),
     "a rank that only a later page shows": (
-        "insert into chart_counts select game, 'rating', 0, min(rating) + 1, 40"
-        " from chart_rows group by game on conflict do nothing",
+        # The last of 16 buckets has no higher sibling, so the count then goes in a level up.
+        "insert into chart_counts select game, 'rating', shift, (lowest >> shift) + 1, 40"
+        " from (select game, min(rating) as lowest,"
+        "  case when min(rating) % 16 = 15 then 4 else 0 end as shift"
+        "  from chart_rows group by game) bottom on conflict do nothing",
         "charts",
         "shows rank",
     ),

@@ -238,7 +238,7 @@ def a_number_beyond_the_ledger_s_range(document):
     return seq
 
 
-@forgery("collection", "rules", "cards[3]` is")
+@forgery("collection", "rules", 'is "florin", and should be absent')
 def a_check_in_that_grants_too_much(document):
     entry(document, 2)["events"][0]["cards"].append("florin")
     return 2
