@@ -5,6 +5,7 @@ from functools import cache
 
 from litestar import Litestar, Response, Router
 from litestar.config.cors import CORSConfig
+from litestar.datastructures import State
 from litestar.di import Provide
 from litestar.handlers import HTTPRouteHandler
 from litestar.routes import HTTPRoute
@@ -94,6 +95,7 @@ def create_app(node: Node) -> Litestar:
         },
         middleware=[RequestMiddleware(admission, node.settings.max_requests_in_flight)],
         exception_handlers={Exception: answer_with_problem},
+        state=State({"play": parts["play"]}),
         request_class=ApiRequest,
         cors_config=CORSConfig(
             allow_origins=["*"], expose_headers=["ETag", "Location", "Retry-After", "X-Request-ID"]

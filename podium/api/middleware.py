@@ -1,14 +1,14 @@
 """What happens around every handler: a request's id, admission, refusal and log line."""
 
+import asyncio
 import random
 import time
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from litestar import Request, Response
 from litestar.connection import ASGIConnection
 from litestar.enums import ScopeType
-from litestar.middleware import ASGIMiddleware
 from litestar.types import ASGIApp, Message, Receive, Scope, Send
 from prometheus_client import Histogram
 
@@ -28,17 +28,21 @@ from podium.services.runtime import metrics
 from podium.services.runtime.logs import log
 
 
-class RequestMiddleware(ASGIMiddleware):
+class RequestMiddleware:
     """A request is in flight until its reply begins, so an open stream does not count."""
-
-    scopes = (ScopeType.HTTP,)
 
     def __init__(self, admission: Admission, max_in_flight: int) -> None:
         self._admission = admission
         self._max_in_flight = max_in_flight
         self._in_flight: set[str] = set()
 
-    async def handle(self, scope: Scope, receive: Receive, send: Send, next_app: ASGIApp) -> None:
+    def __call__(self, app: ASGIApp) -> ASGIApp:
+        return partial(self._handle, app)
+
+    async def _handle(self, next_app: ASGIApp, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != ScopeType.HTTP:
+            await next_app(scope, receive, send)
+            return
         connection: ASGIConnection[Any, Any, Any, Any] = ASGIConnection(scope)
         started, request_id = time.perf_counter(), f"{random.getrandbits(64):016x}"
         visitor = scope["user"] = Visitor.of(connection)
@@ -102,6 +106,8 @@ async def _once_settled(
         held.append(message)
 
     await app(scope, receive, hold)
+    # The replies of one commit are all made, and then all sent. That is faster than each in turn.
+    await asyncio.sleep(0)
     try:
         await presumption.settle()
     except Exception as error:

@@ -173,10 +173,10 @@ async def list_matches(
     also=[409, 422],
     presumes_token=True,
 )
-async def act(
-    request: ApiRequest, match_id: FromPath[str], data: JSONBody[NewAction], play: Part[Play]
-) -> MatchView:
+async def act(request: ApiRequest, match_id: FromPath[str], data: JSONBody[NewAction]) -> MatchView:
     """Take an action for your seat."""
+    # The application's state costs less CPU time than a dependency.
+    play: Play = request.app.state["play"]
     key, presumption = request.idempotency_key, request.user.presumption
     return await play.act(match_id, request.player, data, key, presumption)
 

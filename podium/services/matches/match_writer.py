@@ -207,6 +207,8 @@ class MatchWriter:
                 return stored or await decide((await self._store.current(match_id)).match)
 
         if presumption:
+            # Requests that arrived together are all parsed, and then all decided. That is faster.
+            await asyncio.sleep(0)
             # An unproven token gets one try, on the cached match, and its commit checks the token.
             with suppress(Conflict):
                 async with turn:
