@@ -6,7 +6,7 @@ loop notes how late it runs.
 
 import asyncio
 import random
-from time import perf_counter
+from time import perf_counter, process_time
 
 from podium.domain.championships import commands as c
 from podium.domain.championships import referee, swiss
@@ -15,7 +15,7 @@ from podium.domain.ledger.entry import ENGINE
 from podium.domain.matches.commands import Clock, Result
 from podium.domain.matches.game import Placing
 from podium.domain.matches.seats import BotSeat
-from podium.services.championships.swiss_pairing import pair_aside
+from podium.services.championships.swiss_pairing import cheapest_tables, pair_aside
 from podium.services.clock import stamp
 
 ENTRANTS = 256
@@ -46,7 +46,14 @@ async def longest_stall(work: asyncio.Task[Championship]) -> float:
 
 
 async def paired(now: Championship) -> Championship:
-    return after(now, c.Pair(await pair_aside(swiss.Field.of(now))))
+    return await asyncio.to_thread(after, now, c.Pair(await pair_aside(swiss.Field.of(now))))
+
+
+def cpu_seconds(now: Championship) -> float:
+    """Finding a round and checking it, without the start of a process. Load hardly changes it."""
+    began = process_time()
+    after(now, c.Pair(cheapest_tables(swiss.Field.of(now))))
+    return process_time() - began
 
 
 async def main() -> None:
@@ -68,7 +75,8 @@ async def main() -> None:
         began, work = perf_counter(), asyncio.create_task(paired(now))
         stall = await longest_stall(work)
         took = perf_counter() - began
-        print(f"round {number:2}: {took * 1000:4.0f} ms, longest stall {stall * 1000:3.0f} ms")
+        cpu = cpu_seconds(now)
+        print(f"round {number:2}: {took:.2f} s, {cpu:.2f} s of CPU, longest stall {stall:.3f} s")
         now = played_out(work.result(), luck)
 
 

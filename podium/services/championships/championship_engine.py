@@ -104,7 +104,8 @@ class ChampionshipEngine:
             closing = c.Start() if championship.terms.starts_at and enough else c.Abort()
             return referee.execute(championship, ENGINE, closing, stamp())
         if command := await self._rounds.due_command(championship):
-            return referee.execute(championship, ENGINE, command, stamp())
+            # Checking a large round takes long enough to hold up play.
+            return await asyncio.to_thread(referee.execute, championship, ENGINE, command, stamp())
         for fixture in await self._maybe_over(championship):
             played = await self._match_store.current(championship.meetings[fixture].match or "")
             if cited := citation_of(played.match):

@@ -91,7 +91,8 @@ class ChampionshipWriter:
         if written is None or new is None:
             written, _ = await self.read(championship_id)
         elif new:
-            after = replay((each.sealed for each in new), written.championship)
+            with noticing_damage(written.championship.head.stream):
+                after = replay((each.sealed for each in new), written.championship)
             written = Written(after, new[-1].position)
         self._remembered[championship_id] = written
         return written
