@@ -71,7 +71,6 @@ async function live(first, championship, signal) {
 
   /** @param {Entry} entry */
   function record(entry) {
-    table.note?.(entry);
     const text = tell(entry, table);
     if (!text) return;
     log.prepend(logLine(entry.seq, text));
@@ -103,6 +102,7 @@ async function live(first, championship, signal) {
       const jump =
         skipping || !wantsMotion() || document.hidden || backlog.length > LONGEST_BACKLOG;
       if (update.match.decision !== shown.decision) turn.show(shown, false);
+      table.note?.(update);
       await table.show(update.match, update.events, jump ? 0 : BEAT_MS / hurry);
       record(update);
       settle(update.match);
@@ -114,7 +114,10 @@ async function live(first, championship, signal) {
   }
 
   const past = entries.filter(({ seq }) => seq <= first.seq);
-  past.forEach(record);
+  for (const entry of past) {
+    table.note?.(entry);
+    record(entry);
+  }
   await table.show(first, past.at(-1)?.events ?? [], 0);
   settle(first);
   if (!first.result) {

@@ -134,7 +134,7 @@ export async function replayPage({ parts: [id, seq], query, signal }) {
   );
   const tools = [
     guideButton(match.game, table),
-    button("", "Copy link to this move", () => copy(absolute(link()))),
+    button("", "Copy link", () => copy(absolute(link()))),
     match.result
       ? h("a.button.primary", { href: `#/audit/${id}` }, "Audit")
       : h("a.button.primary", { href: `#/match/${id}` }, "Go live"),
