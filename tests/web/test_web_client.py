@@ -433,8 +433,9 @@ def test_no_word_of_a_cards_name_is_split_in_a_hand_on_a_phone(visit, ada):
     lines_by_word = visitor.page.evaluate(
         """async () => {
           const main = document.querySelector("script[type=module]").src;
-          const { cardFace, cardSet } = await import(new URL("parts/card.js", main));
-          const { cards } = await cardSet(null);
+          const { cardFace } = await import(new URL("parts/card.js", main));
+          const { contentOf, gameInfo } = await import(new URL("core/catalogue.js", main));
+          const { cards } = await contentOf(await gameInfo("florence"), "cards", "florence");
           const slot = document.querySelector(".hand button");
           return cards.flatMap((card) => {
             slot.replaceChildren(cardFace(card));
