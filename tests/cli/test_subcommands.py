@@ -13,9 +13,11 @@ from tests.support.service import ROOT
 EXPORT = ROOT / "tests/exports/florence-base.json"
 UNIX_ONLY = ["fcntl", "grp", "pty", "pwd", "resource", "syslog", "termios", "tty", "uvloop"]
 SERVICE = ["asyncpg", "litestar", "redis", "podium.api", "podium.projections", "podium.services"]
-# Python refuses to import a name that `sys.modules` maps to None.
+# Python refuses to import a name that `sys.modules` maps to None. filelock then finds the locks of
+# neither Unix nor Windows, and warns of it.
 BARE_PODIUM = f"""
-import signal, sys
+import signal, sys, warnings
+warnings.filterwarnings("ignore", "only soft file lock")
 sys.modules.update(dict.fromkeys({UNIX_ONLY + SERVICE}))
 del signal.SIGHUP, signal.SIGKILL
 from podium.cli import main
