@@ -69,13 +69,14 @@ async def check_championships(audit: ServerAudit) -> str | None:
     counts_for: dict[str, str] = {}
     for each, (championship, scores) in sorted(decided.items()):
         try:
-            _check_logged(audit, each, logged.get(each, []), due_leaves[each])
             _check_begun(audit, championship, counts_for)
             for seq, score in scores.items():
                 _check_cited(audit, championship, seq, score)
             # A match that could not be proved has been blamed, and leaves the ratings unknown.
             if (ratings := championship.progress.ratings) and not audit.unproved:
                 check_ratings(audit.history, championship, ratings)
+            # This comes last, as the checks above can name the entry that was changed.
+            _check_logged(audit, each, logged.get(each, []), due_leaves[each])
         except Fault as fault:
             audit.fault(_CHECK, championship.head.stream, fault.reason, fault.seq)
     if any(match_stream(match_id) in audit.unproved for match_id in counts_for):
