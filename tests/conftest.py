@@ -28,8 +28,15 @@ def common_service(servers, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def node(common_service):
+def common_node(common_service):
     return common_service.start_node()
+
+
+@pytest.fixture(scope="module")
+def node(common_service, common_node):
+    """Whoever a module leaves in the queue is taken out, or a later test would be given them."""
+    yield common_node
+    common_service.sql("update queue_entries set status = 'left' where status = 'waiting'")
 
 
 @pytest.fixture(scope="session")
