@@ -13,6 +13,7 @@ from podium.api.problems import Problem, problem_for
 from podium.api.replies import encode_json
 from podium.services.push.listeners import FAILOVER, Listeners
 from podium.services.push.watching import Push
+from podium.services.refusals import Unavailable
 from podium.services.runtime.background import run_until
 
 # An `Answer` takes a client's message, and returns the event and data that answer it.
@@ -46,7 +47,7 @@ class MatchSocket:
     ) -> None:
         ended, failovers = asyncio.Event(), listeners.failovers
         async with listeners.hold(visitor.caller, visitor.address, ended.set):
-            outcomes = await run_until(ended, self._pump(pushes), self._hear(answer))
+            outcomes = await run_until(ended, self._pump(listeners, pushes), self._hear(answer))
         if failovers != listeners.failovers:
             with contextlib.suppress(OSError):
                 await self._push(Push(*FAILOVER))
@@ -69,12 +70,16 @@ class MatchSocket:
             closing = {"type": "websocket.close", "code": code, "reason": reason}
             await self._emit(closing, _GOODBYE_SECONDS)
 
-    async def _pump(self, pushes: AsyncGenerator[Push]) -> None:
-        async with contextlib.aclosing(pushes):
-            async for push in pushes:
-                async with self._turn:
-                    await self._push(push)
-                    self._over = push.last
+    async def _pump(self, listeners: Listeners, pushes: AsyncGenerator[Push]) -> None:
+        try:
+            async with contextlib.aclosing(pushes):
+                async for push in pushes:
+                    async with self._turn:
+                        await self._push(push)
+                        self._over = push.last
+        except Unavailable:
+            await listeners.outlast_outage()
+            raise
 
     async def _hear(self, answer: Answer) -> None:
         while True:

@@ -11,6 +11,7 @@ from podium.api.problems import problem_for, problem_reply
 from podium.api.replies import Reply, send_chunk
 from podium.domain.refusals import Refusal
 from podium.services.push.listeners import FAILOVER, Listeners
+from podium.services.refusals import Unavailable
 from podium.services.runtime.background import run_until
 from podium.services.runtime.logs import log
 
@@ -63,9 +64,13 @@ class EventStream(Reply):
                 await send_chunk(send, goodbye, more=False)
 
     async def _pump(self, send: Send) -> None:
-        async with contextlib.aclosing(self._messages) as messages:
-            async for chunk in messages:
-                await send_chunk(send, chunk)
+        try:
+            async with contextlib.aclosing(self._messages) as messages:
+                async for chunk in messages:
+                    await send_chunk(send, chunk)
+        except Unavailable:
+            await self._listeners.outlast_outage()
+            raise
 
 
 async def _attend(receive: Receive, send: Send) -> None:

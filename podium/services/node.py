@@ -220,7 +220,7 @@ def build_node(
     ledger.observers += [feeds.on_commit, due_work.on_commit, pace.on_commit]
 
     event_feed = EventFeed(database, follower, registry, pace)
-    listeners = Listeners(settings, bus, tokens)
+    listeners = Listeners(settings, database.watch, bus, tokens)
     # Whatever remembers a part of the ledger must forget it, since a failover may lose it.
     database.watch.on_new_timeline += [
         listeners.close_for_failover,

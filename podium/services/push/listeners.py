@@ -12,6 +12,7 @@ from podium.services.refusals import TooMany, Unavailable
 from podium.services.runtime import metrics
 from podium.services.runtime.background import repeat
 from podium.services.runtime.bus import Bus
+from podium.services.runtime.database_watch import DatabaseWatch
 from podium.services.settings import Settings
 
 Close = Callable[[], object]
@@ -24,8 +25,9 @@ FAILOVER = ("failover", b'{"detail":"The last messages may have been undone: sta
 
 
 class Listeners:
-    def __init__(self, settings: Settings, bus: Bus, tokens: Tokens) -> None:
+    def __init__(self, settings: Settings, watch: DatabaseWatch, bus: Bus, tokens: Tokens) -> None:
         self._settings = settings
+        self._watch = watch
         self._tokens = tokens
         self._counts = ListenerCounts(bus)
         # These are kept by token id, and those of spectators under None.
@@ -52,6 +54,14 @@ class Listeners:
                 seconds = (caller.expires_at - now()).total_seconds()
                 held.callback(asyncio.get_running_loop().call_later(seconds, close).cancel)
             yield
+
+    async def outlast_outage(self) -> None:
+        """A listener that Postgres has failed waits here, as the outage may end in a failover.
+
+        If it ended at once, its client would resume from a place that may then have been lost.
+        """
+        while await self._watch.trouble():
+            await asyncio.sleep(_POLL_SECONDS)
 
     def close_all(self) -> None:
         self.closing = True

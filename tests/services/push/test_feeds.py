@@ -22,7 +22,7 @@ async def stir(core, match_id, times):
 
 
 def frames_in_memory():
-    return sum(isinstance(each, feeds.Frame) for each in gc.get_objects())
+    return sum(type(each) is feeds.Frame for each in gc.get_objects())
 
 
 async def test_a_listener_that_falls_behind_the_recent_entries_misses_none(core):

@@ -3,8 +3,10 @@
 import asyncio
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from types import SimpleNamespace
 
+import asyncpg
 import pytest
 
 from podium.services.backup.saving import back_up
@@ -48,6 +50,17 @@ def await_readiness(client, status=200):
 
 def logged(node, event):
     return [line.get("reason") for line in log_lines(node) if line["event"] == event]
+
+
+@contextmanager
+def stream_in_mid_query(player, url):
+    with asyncio.Runner() as runner:
+        connection = runner.run(asyncpg.connect(url))
+        runner.run(connection.execute("begin; lock table match_players"))
+        with player.listen("/v1/me/stream") as stream:
+            eventually(lambda: answer(url, "select true from pg_locks where not granted"))
+            yield stream
+        runner.run(connection.close())
 
 
 def test_a_standby_alone_is_refused_in_one_line_and_can_be_backed_up(pair, tmp_path):
@@ -106,10 +119,11 @@ def test_a_failover_that_loses_commits_ends_the_streams_and_play_goes_on(pair):
         lost = ada.do("stir", match, entropy="lost")
         assert next(stream).data["match"]["hash"] == lost["hash"]
         # The old primary stays silent, and it is the host that the node asks first.
-        with frozen(old.process.pid):
+        with stream_in_mid_query(ada, url_on(pair, old)) as busy, frozen(old.process.pid):
+            await_readiness(ada, 503)
             new.start()
             sql(new.url, "select pg_promote()")
-            for each in (stream, mine, results):
+            for each in (stream, mine, results, busy):
                 assert [message.event for message in each] == ["failover"]
             heard, code = socket.rest()
             assert (heard[-1]["event"], code) == ("failover", 1012)
