@@ -105,7 +105,10 @@ def test_a_result_leads_to_the_chart_and_to_a_rival_even_once_erased(visit, node
     visitor = visit(f"match/{match['id']}", ada, viewport={"width": 640, "height": 240})
     page = visitor.page
     visitor.sees(".counted", "Rating 956 (\N{MINUS SIGN}44)")
+    visitor.press("See the chart")
+    expect(page.locator("[data-sought]", has_text=ada.name)).to_be_in_viewport()
     visitor.press("Charts")
+    expect(page.locator("[data-sought]")).to_have_count(0)
     visitor.sees(".tabs [aria-current]", "Florence")
     visitor.press("Find me")
     expect(page.locator("[data-sought]", has_text=ada.name)).to_be_in_viewport()

@@ -13,6 +13,8 @@ import { matchLink } from "./lists.js";
 
 const BANNER_MS = 8000;
 
+// An outdated tab empties its body, and a late notice must still find its place.
+const identity = /** @type {HTMLElement} */ (document.getElementById("identity"));
 const banner = h("div.news", { role: "status" });
 document.body.append(banner);
 /** A banner shows once for each key. @type {Set<string>} */
@@ -76,7 +78,7 @@ function showMasthead(elsewhere) {
   const { href, label } =
     elsewhere.length === 1 ? elsewhere[0] : { href: "#/", label: `${elsewhere.length} waiting` };
   fill(
-    /** @type {HTMLElement} */ (document.getElementById("identity")),
+    identity,
     elsewhere.length > 0 && h("a.tag.urgent", { href, "data-key": "inbox" }, label),
     h(
       "a.me",
