@@ -20,6 +20,7 @@ from podium.services.accounts.open_limits import OpenLimits
 from podium.services.accounts.passwords import Passwords
 from podium.services.accounts.players import Players
 from podium.services.accounts.recent_names import RecentNames
+from podium.services.accounts.recovery import Recovery
 from podium.services.accounts.sign_in import SignIn
 from podium.services.accounts.signing_keys import SigningKeys
 from podium.services.accounts.tickets import Tickets
@@ -234,7 +235,8 @@ def build_node(
     ]
 
     tickets = Tickets(database, tokens)
-    sign_in = SignIn(settings, database, bus, players, passwords, budgets)
+    recovery = Recovery(ledger, bus, known_keys)
+    sign_in = SignIn(settings, database, bus, players, passwords, budgets, recovery)
     return Node(
         settings=settings,
         registry=registry,

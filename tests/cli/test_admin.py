@@ -4,10 +4,12 @@ import pytest
 from websockets.sync.client import connect
 
 from tests.support.accounts import PASSWORD, set_password, sign_in, ticket_of, unique
+from tests.support.apps import acting_for, register_app
 from tests.support.championships import await_cup, enter
 from tests.support.clients import BOT, ME, OPEN, ok, refused
 from tests.support.moderation import admin, try_admin
 from tests.support.public_log import finished, started
+from tests.support.signing import register_key
 
 BANNED = (403, "banned")
 CHEATING = ("--reason", "cheating")
@@ -99,8 +101,11 @@ def test_a_rename_gives_a_neutral_name_or_a_free_one(common_service, ada, bea):
     assert "No player" in try_admin(common_service, "rename", ada.name).output
 
 
-def test_a_reset_code_sets_a_password_once_and_puts_others_out(common_service, stranger, ada, bea):
+def test_a_reset_code_sets_a_password_once_and_puts_others_out(common_service, node, ada, bea):
+    stranger = node.client()
     set_password(ada)
+    allowed, keys = acting_for(bea, register_app(ada)), [register_key(ada) for _ in range(2)]
+    running = started(ada, bea)
     code = admin(common_service, "reset-password", ada.name).strip()
     new, wrong = "a new password", (401, "wrong_credentials")
     assert refused(sign_in(stranger, bea.name, new, code=code)) == wrong
@@ -111,3 +116,11 @@ def test_a_reset_code_sets_a_password_once_and_puts_others_out(common_service, s
     assert refused(ada.get("/v1/me"))[0] == 401
     assert refused(sign_in(stranger, ada.name, PASSWORD, code=code)) == wrong
     assert sign_in(stranger, ada.name, new).is_success
+
+    owner = node.client(ok(first, 201)["token"])
+    assert ok(owner.get("/v1/me/apps"))["items"] == []
+    assert refused(allowed.get("/v1/me/turns"))[0] == 401
+    shown = ok(owner.get(f"/v1/players/{ada.id}/keys"))["items"]
+    assert [bool(key["retired_at"]) for key in shown] == [True, True]
+    forged = keys[0].body(owner.match(running), "resign")
+    assert refused(owner.ask("resign", running, **forged))[1] == "bad_signature"

@@ -12,6 +12,7 @@ from tests.support.clients import ME, invite, ok, refused
 from tests.support.collecting import at, check_in
 from tests.support.florence import DIGEST, FLORENCE, florence_document
 from tests.support.lobby import assert_verifies, started
+from tests.support.moderation import admin
 from tests.support.waiting import eventually
 
 DANTE, UFFIZI, FIESOLE = "casa-di-dante", "uffizi", "fiesole"
@@ -99,11 +100,16 @@ def test_a_repeated_request_does_not_publish_a_later_visit(common_service, ada):
     assert pending_sites(ada) == []
 
 
-def test_f15_the_batch_takes_only_what_is_due(common_service, ada):
+def test_f15_the_batch_takes_only_what_is_due_and_not_banned(common_service, ada, bea):
+    # The batch goes in order of id, so it has passed the banned player when it reaches the other.
+    cheat, ada = sorted((ada, bea), key=lambda player: player.id)
+    visit(common_service, cheat, UFFIZI)
     visit(common_service, ada, UFFIZI, FIESOLE, DANTE)
-    query = "update pending_cards set publish_at = now() where player = $1 and site <> $2"
-    common_service.sql(query, ada.id, FIESOLE)
+    admin(common_service, "ban", cheat.id, "--reason", "cheating")
+    query = "update pending_cards set publish_at = now() where player = any ($1) and site <> $2"
+    common_service.sql(query, [cheat.id, ada.id], FIESOLE)
     eventually(lambda: pending_sites(ada) == [FIESOLE])
+    assert pending_sites(cheat) == [UFFIZI]
     file = export(ada)
     told = [(entry["actor"], entry["command"]["site"]) for entry in file["entries"]]
     assert told == [("engine", DANTE), ("engine", UFFIZI)]

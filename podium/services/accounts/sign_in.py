@@ -17,12 +17,11 @@ from podium.services.accounts.players import (
     Players,
     insert_player,
     lock_if_password_is,
-    lock_player,
     store_password,
 )
 from podium.services.accounts.rates import Rates, network_of
+from podium.services.accounts.recovery import Recovery
 from podium.services.accounts.registrations import registered_with, remember_registration
-from podium.services.accounts.reset_codes import use_code
 from podium.services.accounts.tokens import (
     FULL_SCOPES,
     REVOKED,
@@ -58,6 +57,7 @@ class SignIn:
         players: Players,
         passwords: Passwords,
         budgets: Budgets,
+        recovery: Recovery,
     ) -> None:
         self._settings = settings
         self._database = database
@@ -65,6 +65,7 @@ class SignIn:
         self._players = players
         self._passwords = passwords
         self._budgets = budgets
+        self._recovery = recovery
         self._tries = Rates(bus)
 
     async def run(self) -> None:
@@ -166,14 +167,7 @@ class SignIn:
         if len(password) < MIN_PASSWORD_LENGTH:
             raise Malformed(f"A new `password` needs {MIN_PASSWORD_LENGTH} characters or more.")
         new_hash = await self._passwords.hash(password)
-        async with self._database.transaction() as connection:
-            await lock_player(connection, player)
-            if not await use_code(connection, player, code):
-                return None
-            await store_password(connection, player, new_hash)
-            # The account may have been stolen, so whoever holds it is put out.
-            await revoke_all(connection, player)
-        return new_hash
+        return new_hash if await self._recovery.reset(player, code, new_hash) else None
 
     async def _register_again(
         self, player: str, password: str | None, token: str, label: str | None

@@ -1,6 +1,7 @@
 """Registers and retires players' signing keys, and keeps the table of their labels."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Annotated
 
 import msgspec
@@ -51,14 +52,14 @@ class SigningKeys:
                 if new.label:
                     query = "insert into key_labels values ($1, $2, $3) on conflict do nothing"
                     await transaction.connection.execute(query, player, key, new.label)
-                await _append(transaction, ring, lambda n: keys.RegisterKey(key, new.proof, n))
+                await _append(transaction, ring, partial(keys.RegisterKey, key, new.proof))
         return next(each for each in await self.of(player, player) if each.public_key == key)
 
     async def retire(self, player: str, key: str) -> None:
         async with self._ledger.transaction() as transaction:
             ring = await _locked_keyring(transaction, player)
             if key not in ring.retired:
-                await _append(transaction, ring, lambda n: keys.RetireKey(key, n))
+                await _append(transaction, ring, partial(keys.RetireKey, key))
         self._known_keys.forget_everywhere()
 
     async def of(self, player: str, viewer: str | None) -> list[PlayerKey]:
@@ -71,6 +72,14 @@ class SigningKeys:
         labels = {row[0]: row[1] for row in rows}
         ring = keys.replay(keys.empty_keyring(player), entries)
         return [_shown(ring, key, entries, labels.get(key)) for key in ring.registered]
+
+
+async def retire_all(transaction: LedgerTransaction, player: str) -> None:
+    """It belongs at the transaction's end."""
+    ring = await _locked_keyring(transaction, player)
+    if ring.in_use:
+        retirements = (partial(keys.RetireKey, key) for key in sorted(ring.in_use))
+        await _append(transaction, ring, *retirements)
 
 
 def _shown(ring: Keyring, key: str, entries: list[Sealed], label: str | None) -> PlayerKey:
@@ -99,9 +108,14 @@ def _require_room(ring: Keyring) -> None:
 
 
 async def _append(
-    transaction: LedgerTransaction, ring: Keyring, command_at: Callable[[int], KeyCommand]
+    transaction: LedgerTransaction, ring: Keyring, *commands_at: Callable[[int], KeyCommand]
 ) -> None:
+    """Each command is made from the size of the first log."""
     # Holding the log stops all play for a moment, so a command that will be refused never does.
-    keys.decide(ring, command_at(0), stamp())
-    sealed = keys.decide(ring, command_at(await hold_first_log(transaction.connection)), stamp())
-    await transaction.append(Write([Pending(sealed, ring.head.hash)]))
+    keys.decide(ring, commands_at[0](0), stamp())
+    log_size, entries = await hold_first_log(transaction.connection), []
+    for command_at in commands_at:
+        sealed = keys.decide(ring, command_at(log_size), stamp())
+        entries.append(Pending(sealed, ring.head.hash))
+        ring = keys.replay(ring, [sealed])
+    await transaction.append(Write(entries))

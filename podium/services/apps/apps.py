@@ -35,6 +35,10 @@ async def sign_out_apps_of(connection: Connection, owner: str) -> None:
     await revoke_of_apps(connection, [row[0] for row in rows])
 
 
+async def delete_apps_of(connection: Connection, owner: str) -> None:
+    await connection.execute("delete from apps where owner = $1", owner)
+
+
 class Apps:
     def __init__(self, database: Database, bus: Bus) -> None:
         self._database = database

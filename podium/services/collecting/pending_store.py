@@ -7,6 +7,7 @@ from podium.domain.collecting.collection import CardsGranted
 from podium.domain.ledger.instants import instant
 from podium.domain.replies.collecting import PendingCard
 from podium.projections.projection import Connection
+from podium.services.accounts.bans import is_banned
 from podium.services.runtime.database import Database
 
 
@@ -42,7 +43,11 @@ async def of_player(
 
 
 async def players_due(database: Database, moment: datetime) -> list[str]:
-    query = "select distinct player from pending_cards where publish_at <= $1 order by player"
+    """A banned player's cards wait until the ban is lifted."""
+    query = (
+        "select distinct player from pending_cards"
+        f" where publish_at <= $1 and not {is_banned('pending_cards.player')} order by player"
+    )
     return [row[0] for row in await database.fetch(query, moment)]
 
 
