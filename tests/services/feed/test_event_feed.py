@@ -7,11 +7,13 @@ import pytest
 
 from podium.services.feed.event_feed import BATCHES_IN_A_PAGE
 from podium.services.storage.tail import BATCH_SIZE
-from tests.support.clients import ME, OPEN, invite, ok, play, refused
+from tests.support.championships import await_end, enter
+from tests.support.clients import BOT, ME, OPEN, invite, ok, play, refused
 from tests.support.collecting import at, check_in
 from tests.support.florence import FLORENCE
 from tests.support.moderation import admin
 from tests.support.service import Service
+from tests.support.signing import register_key
 
 
 @pytest.fixture(scope="module")
@@ -76,6 +78,24 @@ def test_the_feed_has_every_kind_of_entry_and_no_secret(site):
     resumed = {"headers": {"Last-Event-ID": str(start + 2)}, "params": {"player": bea.id}}
     with stranger.listen("/v1/events/stream", **resumed) as again:
         assert [each.data for each in islice(again, len(of_the_match) - 2)] == of_the_match[2:]
+
+
+def test_keys_tournaments_and_rulings_on_players_are_shown_without_names(site):
+    [node], start = site.nodes, end_of(site)
+    ada = node.register()
+    key = register_key(ada, label="my phone")
+    terms = {"format": "knockout", "name": "Club night", "private": True}
+    cup = await_end(ada, enter(ada, "pig", [BOT, BOT], **terms))
+    admin(site, "ban", ada.id, "--reason", "spam")
+    items = read(node.client(), start, player=ada.id)
+    assert [item["position"] for item in items] == list(range(start + 1, end_of(site) + 1))
+    streams = [item["stream"] for item in items]
+    assert (streams[0], streams[-1]) == (f"keys:{ada.id}", "rulings")
+    assert streams.count(f"championship:{cup['id']}") == cup["seq"]
+    assert items[0]["events"] == [{"type": "key.registered", "public_key": key.hex}]
+    for hidden in ("withheld", "my phone", "Club night"):
+        assert hidden not in json.dumps(items)
+    assert read(ada, start, type=",".join(set(types(items)))) == [i for i in items if i["events"]]
 
 
 def test_what_names_nothing_is_refused(stranger):
