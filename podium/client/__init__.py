@@ -2,7 +2,7 @@
 
 from podium.client.areas.apps import Authorization
 from podium.client.client import Client
-from podium.client.errors import BadReply, ClientError, Forged, Refused, Unreachable
+from podium.client.errors import BadReply, ClientError, Forged, Refused, Rewound, Unreachable
 from podium.domain.championships.views import ChampionshipView
 from podium.domain.matches.seats import BotSeat, HistoricalSeat, InviteSeat, MySeat, OpenSeat
 from podium.domain.replies.matches import EntryView, MatchSummary, MatchView, Update
@@ -23,6 +23,7 @@ __all__ = [
     "MySeat",
     "OpenSeat",
     "Refused",
+    "Rewound",
     "Unreachable",
     "Update",
 ]

@@ -11,6 +11,7 @@ from podium.client.areas.championships import Championships
 from podium.client.areas.feed import Feed
 from podium.client.areas.games import Games
 from podium.client.areas.lobby import Lobby
+from podium.client.areas.log import Log
 from podium.client.areas.matches import Matches
 from podium.client.areas.players import Players
 from podium.client.areas.streams import Streams
@@ -30,9 +31,8 @@ NewToken = TypeVar("NewToken", bound=Registration)
 class Client:
     """One player's connection to a server, or a spectator's while it has no token.
 
-    A request is tried again for up to `patience` seconds. With `log_key`, the text of
-    `GET /v1/log/key`, an export needs a proof that this key signed. `games` are known beside the
-    installed ones.
+    A request is tried again for up to `patience` seconds. With `log_key`, as `log.key()` gives
+    it, an export needs a proof that this key signed. `games` are known beside the installed ones.
 
     Commands are signed unless `sign` is false, with a key that follows from `signing_secret`, or
     else from a secret kept on this machine. Fair deals are asked for with `ready_seconds`.
@@ -69,6 +69,7 @@ class Client:
         self.feed = Feed(session)
         self.games = Games(session)
         self.lobby = Lobby(session)
+        self.log = Log(session)
         self.matches = Matches(session)
         self.players = Players(session)
         self.streams = Streams(session)

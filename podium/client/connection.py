@@ -4,6 +4,7 @@ import secrets
 import time
 from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import closing
+from functools import partial
 from typing import Any, TypeVar
 
 import httpx
@@ -35,6 +36,8 @@ class Connection:
         self.token: str | None = None
         self._patience = patience
         self._has_answered = False
+        # A command that was sent before this last moved may have been lost.
+        self.failovers = 0
         # httpx would unpack a compressed body with no limit, so we ask for a plain one.
         headers = {"User-Agent": "podium", "Accept-Encoding": "identity"}
         self._http = httpx.Client(headers=headers, timeout=_SILENCE_SECONDS)
@@ -73,16 +76,36 @@ class Connection:
         except httpx.TransportError as error:
             raise Unreachable(f"No reply from {self.url}: {error!r:.200}") from error
 
-    def stream(self, path: str, **params: Any) -> Generator[ServerSentEvent]:
-        """It resumes after its last message whenever it is cut, until the server has no more."""
+    def stream(
+        self, path: str, after_failover: Callable[[], int | None] = lambda: None, **params: Any
+    ) -> Generator[ServerSentEvent]:
+        """It resumes after its last message whenever it is cut, until the server has no more.
+
+        A failover can give the last ids to other entries, so then it asks what `after` is to be.
+        """
+        while (yield from self._until_failover(path, params)):
+            self.failovers += 1
+            time.sleep(_spread(_FIRST_PAUSE_SECONDS))
+            params["after"] = after_failover()
+
+    def _until_failover(self, path: str, params: Fields) -> Generator[ServerSentEvent, None, bool]:
+        """It is false if the server had no more to send."""
         resume: dict[str, str] = {}
         while True:
             request = self._request("GET", path, params, resume)
-            response = self._persist(lambda: self._open(request))  # noqa: B023
+            try:
+                response = self._persist(partial(self._open, request))
+            except Refused as refusal:
+                # The server has lost an id that it gave, in a failover while we were cut off.
+                if resume and refusal.code == "malformed":
+                    return True
+                raise
             try:
                 if response.status_code == httpx.codes.NO_CONTENT:
-                    return
+                    return False
                 for message in _messages(response):
+                    if message.event == "failover":
+                        return True
                     if message.id:
                         resume = {"Last-Event-ID": message.id}
                     if message.data:

@@ -30,6 +30,10 @@ class BadReply(ClientError):
     """The reply is not what a Podium server sends, or is too long."""
 
 
+class Rewound(ClientError):
+    """A failover or a restore has lost what a stream has already given."""
+
+
 class Forged(ClientError):
     """A match's export fails its audit, or is not the match that this client was shown."""
 

@@ -23,6 +23,7 @@ log = logging.getLogger("podium.client")
 # After one of these the match has moved on, and its stream will say how.
 _OVERTAKEN = ("stale_decision", "not_your_turn", "match_over")
 _SETUPS_KEPT = 128
+_Question = tuple[str | None, int]
 
 
 class Playing:
@@ -46,15 +47,15 @@ class Playing:
             if view.you is None:
                 raise ClientError(f"You have no seat in the match {view.id}: join it first.")
             # The simultaneous choices of others bring the same decision again.
-            if view.decision not in (None, answered):
-                answered = view.decision
+            if view.decision and self._question(view) != answered:
+                answered = self._question(view)
                 self._move(view, bot)
             if is_over(view):
                 return self._verified(view)
         raise BadReply("The match's stream ended before the match did.")
 
     def play_all(self, bot: Bot, accept: Callable[[MatchView], bool]) -> Iterator[MatchView]:
-        answered: dict[str, str | None] = {}
+        answered: dict[str, _Question | None] = {}
         for news, match in Streams(self._session).mine():
             if is_over(match):
                 # A stream that resumes can tell of one ending twice.
@@ -78,16 +79,22 @@ class Playing:
         match: MatchView,
         bot: Bot,
         accept: Callable[[MatchView], bool],
-        answered: dict[str, str | None],
+        answered: dict[str, _Question | None],
     ) -> None:
         known = self._session.registry.find(match.game, match.rules) is not None
         if news == "challenge" and not (known and accept(match)):
             self._matches.decline(match)
         elif news == "challenge":
             answered.setdefault(self._matches.join(match).id, None)
-        elif known and match.decision not in (answered.setdefault(match.id, None), None):
-            self._move(match, bot)
-            answered[match.id] = match.decision
+        elif known:
+            last = answered.setdefault(match.id, None)
+            if match.decision and self._question(match) != last:
+                self._move(match, bot)
+                answered[match.id] = self._question(match)
+
+    def _question(self, match: MatchView) -> _Question:
+        """A failover may have lost the answer to a decision, which is then asked anew."""
+        return match.decision, self._session.http.failovers
 
     def _move(self, match: MatchView, bot: Bot) -> None:
         action = bot(self.turn(match))

@@ -143,7 +143,12 @@ def test_an_organiser_runs_a_tournament(player):
     ada.championships.start(cup)
     eventually(lambda: ada.championships.get(cup).status == "finished")
     assert [row.entrant for row in bea.championships.get(cup).standings] in ([1, 2], [2, 1])
-    assert ada.championships.verify(cup).ok
+    with Client(ada.url, log_key=ada.log.key(), games=[pig.EDITION]) as auditor:
+        report, servers = auditor.championships.verify(cup), auditor.championships.audit(cup)
+    assert (report.ok, servers.ok, servers.hash) == (True, True, report.hash)
+    logged = eventually(lambda: (now := ada.log.leaves_of(report.stream, "records"))[1:] and now)
+    assert logged[-1].endswith(report.hash)
+    assert set(logged) <= set(ada.log.leaves("records"))
 
 
 def test_the_bulk_export_gives_whole_exports_from_a_position(player):

@@ -75,6 +75,7 @@ PROMISED = {
     testing: {"FailedChecks": None, "check_game": "edition seeds= options= * other_process="},
     client: {
         **dict.fromkeys(["BadReply", "ClientError", "Forged", "Refused", "Unreachable"]),
+        "Rewound": None,
         **dict.fromkeys(["ChampionshipView", "EntryView", "MatchSummary", "MatchView", "Update"]),
         "BotSeat": "level=",
         "Authorization": "url app redirect_uri state verifier",

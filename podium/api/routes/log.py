@@ -9,6 +9,7 @@ from podium.api.parsing import Query
 from podium.api.requests import Params, Part
 from podium.domain.log.records import LogName
 from podium.domain.records import Record
+from podium.domain.replies.log import LogLeaves
 from podium.services.proofs.public_log import PublicLog
 
 TEXT = "text/plain"
@@ -54,12 +55,6 @@ class InclusionQuery(LogQuery, frozen=True):
 class ConsistencyQuery(LogQuery, frozen=True):
     old_size: LeafCount = field(name="from")
     new_size: LeafCount = field(name="to")
-
-
-class LogLeaves(Record, frozen=True):
-    """Leaves in order, each `<kind> <stream> <seq> <hash>`."""
-
-    items: list[str]
 
 
 class LogHashes(Record, frozen=True):

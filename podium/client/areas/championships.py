@@ -120,7 +120,12 @@ class Championships:
     def export(self, championship: ChampionshipRef) -> Any:
         return read_export(self._session, _route(championship))
 
+    def audit(self, championship: ChampionshipRef) -> Report:
+        """This is the server's own word, and needs neither the export nor the game here."""
+        return self._http.get(f"{_route(championship)}/audit", Report)
+
     def verify(self, championship: ChampionshipRef) -> Report:
+        """This audits the export here."""
         stream = championship_stream(_id_of(championship))
         return self._session.receipts.audit(stream, self.export(championship))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from podium.client.decoding import parsed, typed
+from podium.client.failovers import without_gaps
 from podium.client.session import Session
 from podium.domain.replies.feed import FeedItem, FeedPage
 
@@ -39,11 +39,18 @@ class Feed:
         types: Sequence[str] = (),
         championship: str | None = None,
     ) -> Iterator[FeedItem]:
-        """Each item past `after`, or from now on. It never ends."""
+        """Each item past `after`, or from now on. It never ends, but can raise `Rewound`."""
         wanted = _filter(game, player, types) | {"championship": championship}
-        for message in self._http.stream("/events/stream", after=after, **wanted):
-            if message.event == "entry":
-                yield typed(parsed(message.data), FeedItem)
+        items = without_gaps(
+            self._http,
+            "/events/stream",
+            after,
+            wanted,
+            event="entry",
+            shape=FeedItem,
+            hash_of=lambda item: item.hash,
+        )
+        return (item for _, item in items)
 
 
 def _filter(game: str | None, player: str | None, types: Sequence[str]) -> dict[str, str | None]:

@@ -144,11 +144,20 @@ class Matches:
         text: bool = False,
     ) -> Iterator[Update]:
         """The present, or else each entry past `after`; then each new one until the match ends."""
-        route = f"{_route(match)}/stream"
-        for message in self._http.stream(route, after=after, seat=seat, text=text or None):
+        route, given = f"{_route(match)}/stream", set[str]()
+
+        def after_failover() -> int | None:
+            """The present always comes, since the move that answered it may have been lost."""
+            entries = list(self._http.pages(f"{_route(match)}/events", EntryView))
+            kept = max((entry.seq for entry in entries if entry.hash in given), default=after)
+            return None if kept is None else min(kept, len(entries) - 1)
+
+        params = {"after": after, "seat": seat, "text": text or None}
+        for message in self._http.stream(route, after_failover, **params):
             if message.event == "update":
                 update = typed(parsed(message.data), Update)
                 view = self._session.seen(update.match)
+                given.add(view.hash)
                 if seat is None:
                     self._session.dealt(view)
                 yield replace(update, match=view, events=self._session.events(view, update.events))

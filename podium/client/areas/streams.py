@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from podium.client.decoding import parsed, typed
+from podium.client.failovers import without_gaps
 from podium.client.session import Session
 from podium.domain.championships.views import ChampionshipView
 from podium.domain.replies.matches import MatchView
@@ -34,7 +35,13 @@ class Streams:
     def results(
         self, after: int | None = None, *, game: str | None = None
     ) -> Iterator[tuple[int, ResultNotice]]:
-        """Every match as it finishes, with its position."""
-        for message in self._http.stream("/results/stream", after=after, game=game):
-            if message.event == "result":
-                yield int(message.id), typed(parsed(message.data), ResultNotice)
+        """Every match as it finishes, with its position. It can raise `Rewound`."""
+        return without_gaps(
+            self._http,
+            "/results/stream",
+            after,
+            {"game": game},
+            event="result",
+            shape=ResultNotice,
+            hash_of=lambda notice: notice.hash,
+        )
