@@ -394,6 +394,51 @@ async function checkSignatures(file, pinned, playerKeys, { checked, notChecked }
   }
 }
 
+/**
+ * The entry that fills a match whose people all asked for a fair deal, and those people.
+ * @type {(entries: any[]) => {filled: any, people: string[]} | null}
+ */
+function dealIn(entries) {
+  const { actor: creator, command: terms } = entries[0];
+  const places = terms.seats.filter((/** @type {any} */ { type }) =>
+    ["me", "open", "invite"].includes(type),
+  ).length;
+  const [seated, ready] = [new Map(), new Set([creator])];
+  for (const entry of terms.ready_seconds && places ? entries : []) {
+    if (entry.command.ready) ready.add(entry.actor);
+    for (const { type, seat, player } of entry.events) {
+      if (type === "match.seat_taken") seated.set(seat, player);
+      if (type === "match.seat_freed") seated.delete(seat);
+    }
+    const people = [...seated.values()];
+    if (people.length === places)
+      return people.every((player) => ready.has(player)) ? { filled: entry, people } : null;
+  }
+  return null;
+}
+
+/** Call it once the signatures are known to hold. @type {(entries: any[], verdict: Verdict) => void} */
+function checkDeal(entries, { checked, notChecked }) {
+  const deal = dealIn(entries);
+  if (!deal) return;
+  const isStart = (/** @type {any} */ { type }) => type === "match.started";
+  const start = entries.find(({ events }) => events.some(isStart)) ?? entries.at(-1);
+  const until = Date.parse(deal.filled.at) + 1000 * entries[0].command.ready_seconds;
+  const toStir = new Set(deal.people);
+  const between = entries.slice(deal.filled.seq, start.seq - 1);
+  for (const entry of between) {
+    const { type, entropy } = entry.command;
+    const stirs = type === "stir" && entropy && toStir.delete(entry.actor);
+    demand(stirs, "deal", entry, "A deal takes one `stir` from each person, and nothing else.");
+  }
+  const isDue = start.events.some(isStart) && (!toStir.size || Date.parse(start.at) >= until);
+  demand(isDue, "deal", start, "The deal ends before a player's entropy, and before the time.");
+  if (!toStir.size && between.every(({ command }) => command.signature))
+    checked.push({ name: "deal", detail: "The deal waited for every person's signed entropy." });
+  else
+    notChecked.push({ name: "deal", detail: "That the deal was fair: it lacks a signed `stir`." });
+}
+
 /** @type {(file: any, stream: string, verdict: Verdict) => Promise<string | null>} */
 async function checkMatch(file, stream, { checked, notChecked }) {
   const [first, last] = [file.entries[0], file.entries.at(-1)];
@@ -505,7 +550,10 @@ export async function verifyExport(file, { playerKeys = {}, key, witnesses = [],
       detail: `Each of ${file.entries.length} entries is hashed onto the one before.`,
     });
     const kind = await (isMatch ? checkMatch : checkCollection)(file, stream, verdict);
-    if (isMatch) await checkSignatures(file, key !== undefined, playerKeys, verdict);
+    if (isMatch) {
+      await checkSignatures(file, key !== undefined, playerKeys, verdict);
+      checkDeal(file.entries, verdict);
+    }
     const last = file.entries.at(-1);
     if (file.proof) {
       demand(kind, "proof", { stream }, "The file has a proof, and no entry that the log records.");

@@ -9,10 +9,12 @@ from pathlib import Path
 import pytest
 
 from podium.domain.audit import verify_export
+from podium.domain.ledger.instants import later
 from podium.domain.log.notes import Signer
+from podium.domain.matches.commands import Resign, Stir
 from tests.support.exports import GAMES, find_event, honest, parsed, rehash, sign
 from tests.support.log import SIGNER, proof_of
-from tests.support.signed_table import honest_signed
+from tests.support.signed_table import NOW, SignedTable, honest_signed
 from tests.support.witnesses import COSIGNERS, cosigned, submission
 
 pytestmark = pytest.mark.skipif(not shutil.which("node"), reason="Node is not installed")
@@ -177,7 +179,21 @@ def test_signatures_are_held_to_their_commands_keys_and_places(check):
         edit(document)
     verdicts = check(*map(rehash, forged))
     assert blamed(verdicts) == [due for _, due in edits]
-    assert "signatures" in names(verdicts[0]["checked"])
+    assert {"signatures", "deal"} <= set(names(verdicts[0]["checked"]))
+
+
+def test_a_deal_waits_for_one_stir_from_each_person_or_for_its_time(check):
+    table = SignedTable()
+    table.submit("ada", Stir(entropy="mine"))
+    table.now = later(NOW, 10)
+    table.start()
+    table.submit("ada", Resign(0))
+    late, early, by_the_engine = (table.export() for _ in range(3))
+    early["entries"][3]["at"] = later(NOW, 9)
+    by_the_engine["entries"][2]["actor"] = "engine"
+    verdicts = check(late, rehash(early), rehash(by_the_engine))
+    assert blamed(verdicts) == [None, ("deal", 4), ("deal", 3)]
+    assert "deal" in names(verdicts[0]["notChecked"])
 
 
 def test_it_demands_a_quorum_of_true_cosignatures(check):
