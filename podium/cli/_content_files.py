@@ -12,7 +12,9 @@ from podium.cli._terminal import printable
 from podium.client.files import read_bytes, read_json
 from podium.domain.games.florence.cards import CARDS
 from podium.domain.games.florence.edition import EDITION as FLORENCE
+from podium.domain.games.florence.themes import check_themes
 from podium.domain.ledger.content import MAX_CONTENT_BYTES, ContentKind
+from podium.domain.ledger.content_text import check_text
 from podium.domain.records import JsonObject
 from podium.domain.refusals import BadContent, Malformed, Refusal
 from podium.system.installed import installed_games, seed_library
@@ -116,8 +118,12 @@ def _fits(document: JsonObject, shelf: Shelf) -> bool:
 
 
 def _check(document: JsonObject, shelf: Shelf) -> None:
+    """New content meets rules that an audit does not ask of what a match has pinned."""
     try:
-        shelf.kind.load(document)
+        loaded = shelf.kind.load(document)
+        if shelf.kind is CARDS:
+            check_themes(loaded)
+        check_text(document)
     except BadContent as mistake:
         raise BadContent(f"Read as {shelf.game} {shelf.kind.name}. {mistake.detail}") from mistake
 

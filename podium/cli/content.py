@@ -13,9 +13,7 @@ from podium.cli._service import data_dir_option, running_service
 from podium.cli._terminal import say
 from podium.domain.games.florence.cards import CARDS
 from podium.domain.games.florence.edition import EDITION as FLORENCE
-from podium.domain.games.florence.themes import check_themes
 from podium.domain.ledger.canonical import digest
-from podium.domain.ledger.content_text import check_text
 from podium.domain.matches.referee import settle_options
 from podium.domain.records import JsonObject
 from podium.services.runtime.database import migrate, open_database
@@ -59,9 +57,6 @@ def add(
         raise click.UsageError("--id, --name and --base are for a city's .csv file.")
     else:
         shelf, document = files.read_content(file, game, kind)
-    if shelf.kind is CARDS:
-        check_themes(CARDS.load(document))
-    check_text(document)
     what, added = f"{shelf.game} {shelf.kind.name} {document['id']!r}", digest(document)
     if check:
         say(f"Valid: {what}, digest {added}. Nothing was added.")

@@ -47,3 +47,9 @@ def test_an_audit_loads_pinned_content_whatever_its_name():
     document = json.loads(ONE_OF_EACH_KIND["formula-elf track"].read_bytes()) | {"name": "\x1b\0"}
     pinned = digest(document)
     assert load_pinned({pinned: document}, pinned, TRACK, seq=1).id == document["id"]
+
+
+def test_a_simulation_refuses_what_could_not_be_added(tmp_path):
+    document = json.loads(ONE_OF_EACH_KIND["formula-elf track"].read_bytes()) | {"name": "\x1b"}
+    result = podium("simulate", "formula-elf", "--content", saved(tmp_path, document))
+    assert (result.exit_code, "control character" in result.output) == (1, True)
