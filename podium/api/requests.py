@@ -46,10 +46,14 @@ class ApiRequest(Request[Visitor, None, Any]):
 
     @property
     def idempotency_key(self) -> IdempotencyKey | None:
+        return self.idempotency_key_with(self._data)
+
+    def idempotency_key_with(self, body: object) -> IdempotencyKey | None:
+        """A retry can span an upgrade, so a field that is added to a body defaults to `UNSET`."""
         key = self.headers.get("idempotency-key")
         if key is None:
             return None
-        return idempotency_key_for(self.user, key, self.scope["path"], self._data)
+        return idempotency_key_for(self.user, key, self.scope["path"], body)
 
     async def body(self) -> bytes:
         """An absent body reads as an empty object, so that optional fields need none."""

@@ -49,8 +49,9 @@ async def find(
     before: int | None,
     limit: int,
     private_ids: str,
+    viewer: str | None,
 ) -> list[Listed | None]:
-    """Newest first. `private_ids` is a query for those that strangers cannot join.
+    """Newest first. `private_ids` is a query for those that only their own people see waiting.
 
     A tournament's state can be large, so each one past `_MOST_LISTED_BYTES` in all is None.
     """
@@ -58,9 +59,12 @@ async def find(
     if wanted.player:
         source += " join championship_players using (position)"
     given = {k: v for k, v in msgspec.structs.asdict(wanted).items() if v is not None}
-    joinable = f"(joinable and not exists (select from ({private_ids}) p where p.id = c.id))"
+    public = f"not exists (select from ({private_ids}) p where p.id = c.id)"
+    own = "select from championship_players o where o.player = $3 and o.position = c.position"
+    joinable = f"(joinable and {public})"
     columns = (joinable if column == "joinable" else column for column in given)
-    where = "".join(f" and {column} = ${number}" for number, column in enumerate(columns, start=3))
+    where = "".join(f" and {column} = ${number}" for number, column in enumerate(columns, start=4))
+    where += f" and (status <> 'waiting' or {public} or exists ({own}))"
     rows = await connection.fetch(
         "select case when sum(octet_length(state)) over (order by position desc)"
         f" - octet_length(state) < {_MOST_LISTED_BYTES} then state end, position, last_position"
@@ -68,6 +72,7 @@ async def find(
         "  order by position desc limit $2) page order by position desc",
         _NO_LIMIT if before is None else before,
         limit,
+        viewer,
         *given.values(),
     )
     return [Listed(_decode(row[0]), row[1], row[2]) if row[0] else None for row in rows]

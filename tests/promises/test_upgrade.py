@@ -48,9 +48,22 @@ def stopping(node):
         node.stop()
 
 
-def create_once(player):
-    terms = {"game": "florence", "seats": [ME, BOT]}
-    return ok(player.post("/v1/matches", json=terms, headers={"Idempotency-Key": "once"}), 201)
+def requests_with_keys(ada, bea):
+    """Each gives the id of what it made or joined, and the same id when it is sent again."""
+
+    def once(player, path, **body):
+        reply = player.post(path, json=body, headers={"Idempotency-Key": path})
+        assert reply.is_success, reply.text
+        return {"id": reply.json()["id"]}
+
+    places = [ME, OPEN, OPEN]
+    match = once(ada, "/v1/matches", game="formula-elf", seats=places)
+    cup = once(ada, "/v1/championships", game="formula-elf", entrants=places)
+    return [
+        once(bea, f"/v1/matches/{match['id']}/join"),
+        once(bea, path_of(cup, "join")),
+        once(ada, "/v1/me/tokens", scopes=["read"]),
+    ]
 
 
 def make_history(node):
@@ -83,7 +96,7 @@ def make_history(node):
         ada=ada,
         bea=bea,
         reader=with_scopes(ada, "read"),
-        keyed=create_once(ada),
+        keyed=requests_with_keys(ada, bea),
         running=running,
         running_cup=running_cup,
         leaves=head_of(ada).size,
@@ -129,8 +142,8 @@ def test_what_the_release_stored_opens_plays_on_and_verifies(release, past, upgr
             then = then | {"items": [card | {"content": DIGEST} for card in then["items"]]}
         assert as_released(ok(ada.get(path)), then) == then, path
     assert sign_in(upgraded.client(), "Ada").is_success
-    assert refused(reader.ask("resign", past.keyed))[0] == 403
-    assert create_once(ada)["id"] == past.keyed["id"]
+    assert refused(reader.ask("resign", past.running[0]))[0] == 403
+    assert requests_with_keys(ada, bea) == past.keyed
 
     check_in_somewhere(ada, site=2)
     last_round = match_of(ada, past.running_cup, fixture=1)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from litestar import Router, delete, get, post, put
 from litestar.params import FromPath, JSONBody
-from msgspec import Meta
+from msgspec import UNSET, Meta, UnsetType
 
 from podium.api.access import Needs
 from podium.api.parsing import PageQuery, authorization_in, bearer_token
@@ -56,7 +56,7 @@ class NewToken(Record, frozen=True):
 
     scopes: Scopes
     label: Name | None = None
-    expires_in: Annotated[int, Meta(ge=1, le=_TEN_YEARS)] | None = None
+    expires_in: Annotated[int, Meta(ge=1, le=_TEN_YEARS)] | UnsetType | None = UNSET
 
 
 class NewTicket(Record, frozen=True):
@@ -111,7 +111,7 @@ async def create_token(
         _own_token(request),
         data.scopes,
         data.label,
-        data.expires_in,
+        data.expires_in or None,
         request.idempotency_key,
     )
 

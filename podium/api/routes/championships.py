@@ -84,7 +84,7 @@ async def create_championship(
     return Response(view, headers={"location": f"/v1/championships/{view.id}"})
 
 
-@get("/v1/championships")
+@get("/v1/championships", guards=[Needs("token", or_no_token=True)])
 async def list_championships(
     request: ApiRequest,
     params: Params[ChampionshipListQuery],
@@ -92,14 +92,14 @@ async def list_championships(
     follower: Part[Follower],
     championships: Part[Championships],
 ) -> Page[ChampionshipSummary]:
-    """Championships, newest first."""
+    """Championships, newest first. A private one is left out for strangers while it waits."""
     await follower.settle(params.min_position)
     game, player = (
         await filters.game(params.game),
         await filters.player(params.player, request.user),
     )
     wanted = ChampionshipFilter(game, player, params.status, params.joinable)
-    return await championships.list(wanted, params.cursor, params.limit)
+    return await championships.list(wanted, request.viewer, params.cursor, params.limit)
 
 
 @get(CHAMPIONSHIP, guards=[VIEWER], also=[304])
@@ -125,8 +125,10 @@ async def join_championship(
     championships: Part[Championships],
 ) -> ChampionshipView:
     """Accept your invitation, or take an open place. You agree to be seated in every round."""
+    # The first release read no body here, and a retry from before an upgrade is the same request.
+    idempotency_key = request.idempotency_key_with(None if data == Joining() else data)
     written = await championships.writer.join(
-        championship_id, request.player, request.idempotency_key, data.ready, data.code
+        championship_id, request.player, idempotency_key, data.ready, data.code
     )
     return await championships.show(written, request.player)
 

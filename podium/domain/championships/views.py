@@ -111,6 +111,7 @@ class ChampionshipSummary(Record, frozen=True, kw_only=True):
     fixtures_total: int
     name: str | UnsetType = UNSET
     private: bool | UnsetType = UNSET
+    ready_seconds: int | UnsetType = UNSET
     seeding: Seeding | UnsetType = UNSET
     table_size: int | UnsetType = UNSET
     starts_at: Instant | UnsetType = UNSET
@@ -159,6 +160,7 @@ def championship_summary(
         entrants=_entrants(championship, names),
         fixtures_settled=sum(meeting.settled for meeting in championship.meetings),
         fixtures_total=len(championship.meetings),
+        ready_seconds=terms.ready_seconds,
         seeding=terms.seeding,
         table_size=terms.table_size,
         starts_at=terms.starts_at,

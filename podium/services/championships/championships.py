@@ -86,11 +86,17 @@ class Championships:
         return await whole_view(self._database, self._players, written, table, viewer)
 
     async def list(
-        self, wanted: projection.ChampionshipFilter, cursor: str | None, limit: int
+        self,
+        wanted: projection.ChampionshipFilter,
+        viewer: str | None,
+        cursor: str | None,
+        limit: int,
     ) -> Page[ChampionshipSummary]:
         async with self._database.connection() as connection:
             before = position_in(cursor)
-            found = await projection.find(connection, wanted, before, limit + 1, PRIVATE_IDS)
+            found = await projection.find(
+                connection, wanted, before, limit + 1, private_ids=PRIVATE_IDS, viewer=viewer
+            )
         page = [listed for listed in found[:limit] if listed]
         shown = [listed.championship for listed in page]
         names = await self._players.names(p for each in shown for p in each.people())

@@ -16,6 +16,11 @@ def remove(organiser, cup, **whom):
     return organiser.post(path_of(cup, "remove"), json=whom)
 
 
+def is_listed(viewer, cup, **query):
+    listed = ok(viewer.get("/v1/championships", params=query))["items"]
+    return cup["id"] in [each["id"] for each in listed]
+
+
 def soon(**wait):
     return (datetime.now(UTC) + timedelta(**wait)).isoformat()
 
@@ -31,9 +36,9 @@ def test_an_organiser_runs_a_private_swiss_without_playing(node, other_node, ada
         True,
         False,
     )
-    for joinable, count in ((True, 0), (False, 1)):
-        query = {"player": ada.id, "joinable": joinable}
-        assert len(ok(cy.get("/v1/championships", params=query))["items"]) == count
+    assert [is_listed(each, cup) for each in (ada, bea, cy, node.client())] == [1, 1, 0, 0]
+    assert not is_listed(cy, cup, player=ada.id)
+    assert not is_listed(ada, cup, joinable=True)
     assert refused(ask(cy, "join", cup)) == (403, "wrong_join_code")
     assert ok(ask(bea, "decline", cup))["status"] == "waiting"
     assert refused(ask(ada, "start", cup)) == (409, "too_few_entrants")
@@ -47,6 +52,7 @@ def test_an_organiser_runs_a_private_swiss_without_playing(node, other_node, ada
     assert refused(eve.post(path_of(cup, "join"), json=code)) == (403, "not_invited")
 
     ok(ask(ada, "start", cup))
+    assert is_listed(node.client(), cup)
     assert refused(ask(cy, "leave", cup)) == (409, "championship_started")
     assert refused(bea.post(path_of(cup, "join"), json=code)) == (409, "championship_started")
     match = match_of(ada, cup, 0)
@@ -65,6 +71,19 @@ def test_an_organiser_runs_a_private_swiss_without_playing(node, other_node, ada
         .exit_code
         == 0
     )
+
+
+def test_a_rated_match_outlasts_a_removal_and_the_tournament_goes_on(node, ada, bea):
+    organiser = node.register()
+    cup = enter(organiser, "pig", [OPEN] * 2, format="knockout", rated=True, ready_seconds=60)
+    assert cup["ready_seconds"] == 60
+    for player in (ada, bea):
+        ok(ask(player, "join", cup))
+    match = match_of(ada, cup, 0)
+    ok(remove(organiser, cup, player=bea.id))
+    assert ada.do("resign", match)["resigned"] == [ada.match(match)["you"]]
+    table = await_end(ada, cup)["standings"]
+    assert [(row["player"], row["points"]) for row in table] == [(ada.id, 0), (bea.id, 2)]
 
 
 def test_it_starts_at_its_time_with_whoever_has_entered_or_else_expires(ada):
