@@ -14,7 +14,7 @@ run: .venv/.installed
 
 # A later -m replaces this one, so ARGS="-m slow" runs the slow tests and ARGS="-m ''" runs all.
 test: .venv/.installed-dev
-	exec $(BIN)/python -m pytest -n 2 -m 'not slow' $(ARGS)
+	exec $(BIN)/python -m pytest -n 2 --dist worksteal -m 'not slow' $(ARGS)
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check

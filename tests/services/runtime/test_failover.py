@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from types import SimpleNamespace
 
-import asyncpg
 import pytest
 
 from podium.services.backup.saving import back_up
@@ -53,14 +52,10 @@ def logged(node, event):
 
 
 @contextmanager
-def stream_in_mid_query(player, url):
-    with asyncio.Runner() as runner:
-        connection = runner.run(asyncpg.connect(url))
-        runner.run(connection.execute("begin; lock table match_players"))
-        with player.listen("/v1/me/stream") as stream:
-            eventually(lambda: answer(url, "select true from pg_locks where not granted"))
-            yield stream
-        runner.run(connection.close())
+def stream_in_mid_query(service, player):
+    with service.locking("lock table match_players"), player.listen("/v1/me/stream") as stream:
+        eventually(service.stalled_queries)
+        yield stream
 
 
 def test_a_standby_alone_is_refused_in_one_line_and_can_be_backed_up(pair, tmp_path):
@@ -119,7 +114,7 @@ def test_a_failover_that_loses_commits_ends_the_streams_and_play_goes_on(pair):
         lost = ada.do("stir", match, entropy="lost")
         assert next(stream).data["match"]["hash"] == lost["hash"]
         # The old primary stays silent, and it is the host that the node asks first.
-        with stream_in_mid_query(ada, url_on(pair, old)) as busy, frozen(old.process.pid):
+        with stream_in_mid_query(pair.service, ada) as busy, frozen(old.process.pid):
             await_readiness(ada, 503)
             new.start()
             sql(new.url, "select pg_promote()")
