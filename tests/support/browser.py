@@ -28,7 +28,7 @@ expect.set_options(timeout=PATIENCE_MS)
 
 
 class Visitor:
-    def __init__(self, browser, url, player=None, **device):
+    def __init__(self, browser, url, player=None, set_clock=None, **device):
         session = player and {"id": player.id, "name": player.name, "token": player.token}
         stored = [{"name": "podium.session", "value": json.dumps(session)}]
         self.url, self.errors, self.outside = url, [], []
@@ -36,6 +36,9 @@ class Visitor:
             storage_state={"cookies": [], "origins": [{"origin": url, "localStorage": stored}]},
             **{"reduced_motion": "reduce", **DESKTOP, **device},
         )
+        # A fake clock cannot cancel a real timer, so it has to be there before the first page.
+        if set_clock:
+            set_clock(self.context.clock)
         self.page = self.context.new_page()
         self.page.set_default_timeout(PATIENCE_MS)
         self.page.on("pageerror", lambda error: self.errors.append(error.stack))

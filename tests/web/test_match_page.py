@@ -75,16 +75,22 @@ def test_a_match_needs_no_scrolling(visit, ada, game, options, selectors, decisi
     visitor.check_page()
 
 
+def stop(clock):
+    clock.pause_at(time.time() + 3600)
+
+
+def an_hour_slow(clock):
+    clock.set_system_time(time.time() - 3600)
+
+
 def test_a_control_that_appears_under_a_double_tap_ignores_it(visit, ada):
     match = ada.create("florence", [ME, BOT])
-    visitor = visit(f"match/{match['id']}", ada, **PHONE)
-    page = visitor.page
     # The page's timers are held, so the second tap is soon enough however slow this machine is.
-    page.clock.install()
-    draw = page.get_by_role("button", name=re.compile("^Draw"))
-    draw.tap(trial=True)
-    page.clock.pause_at(time.time() + 5)
-    draw.tap()
+    visitor = visit(f"match/{match['id']}", ada, set_clock=stop, **PHONE)
+    page = visitor.page
+    visitor.sees(".choice", "Draw")
+    page.clock.run_for(500)
+    page.get_by_role("button", name=re.compile("^Draw")).tap()
     keep = page.get_by_role("button", name="You keep the card")
     box = keep.bounding_box()
     page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
@@ -97,9 +103,7 @@ def test_a_control_that_appears_under_a_double_tap_ignores_it(visit, ada):
 
 def test_a_countdown_is_right_on_a_device_whose_clock_is_slow(visit, ada):
     match = ada.create("pig", [ME, BOT], clock={"seconds_per_decision": 100})
-    visitor = visit("", ada)
-    visitor.page.clock.set_system_time(time.time() - 3600)
-    visitor.open(f"match/{match['id']}")
+    visitor = visit(f"match/{match['id']}", ada, set_clock=an_hour_slow)
     expect(visitor.page.locator(".clock")).to_have_text(re.compile(r"^([4-9]\d|100) seconds left"))
 
 
