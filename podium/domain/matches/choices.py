@@ -28,3 +28,9 @@ def plainly(action: object) -> ExplainedAction:
 
 def counted(number: int, one: str, several: str | None = None) -> str:
     return f"{number} {one if number == 1 else several or one + 's'}"
+
+
+def lane_name(lane: int, lanes: int) -> str:
+    """`lane` counts from 0 on the driver's left, on a road that has so many `lanes`."""
+    sides = {2: ("left", "right"), 3: ("left", "middle", "right")}.get(lanes)
+    return f"the {sides[lane]} lane" if sides else f"lane {lane + 1}"

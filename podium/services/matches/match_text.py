@@ -1,5 +1,6 @@
 """An entry's events as sentences, with today's names."""
 
+import unicodedata
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -32,8 +33,14 @@ def sentences(
 
 def _seat_names(seats: Sequence["SeatView"]) -> list[str]:
     """Seats that have no name, or share one, are told apart by counting from 1."""
-    names = [seat.name for seat in seats]
+    names = [seat.name and _isolated(seat.name) for seat in seats]
     return [
         name if name and names.count(name) == 1 else f"{name or 'Player'} {number}"
         for number, name in enumerate(names, 1)
     ]
+
+
+def _isolated(name: str) -> str:
+    """A name that reads right to left would otherwise swap places with the words beside it."""
+    turns = any(unicodedata.bidirectional(letter) in ("R", "AL", "AN") for letter in name)
+    return f"\N{FIRST STRONG ISOLATE}{name}\N{POP DIRECTIONAL ISOLATE}" if turns else name

@@ -56,3 +56,10 @@ def test_text_tells_each_reader_only_their_own_events_and_only_if_asked(ada, bea
         assert socket.next() == {"event": "update", **last}
     assert last.pop("text")[0] == f"{bea.name} resigns."
     assert last == plain
+
+
+def test_text_isolates_a_name_that_reads_right_to_left(node, ada):
+    rival = node.register(f"\N{HEBREW LETTER ALEF} {ada.id[-8:]}")
+    entries = ada.events(started(ada, rival, game="florence"), text=True)
+    told = [sentence for entry in entries for sentence in entry["text"]]
+    assert f"\u2068{rival.name}\u2069 takes a seat." in told

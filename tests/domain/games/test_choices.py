@@ -99,6 +99,19 @@ def test_elf_drives_as_stated_and_its_odds_are_those_of_every_throw():
     assert len(counted) > 10
 
 
+@pytest.mark.parametrize("game", ["formula-elf", "cfr"])
+def test_a_route_is_named_by_its_lane_and_told_apart_from_those_that_end_elsewhere(game):
+    table, lanes = table_of(game, ["casual"] * 2, 0, laps=1), set()
+    for *_, choices in moments(table):
+        routes = [choice for choice in choices if getattr(choice.action, "path", None)]
+        ends = {(route.label, route.note): route.action.path[-1] for route in routes}
+        for route in routes:
+            assert ends[route.label, route.note] == route.action.path[-1]
+            assert route.action.path[-1] not in route.label.split()
+            lanes.add(route.label.partition(" to the ")[2].split()[0])
+    assert lanes == {"left", "middle", "right"}
+
+
 def hemmed_in(race, seat):
     """The same race, with the rivals on the spaces just ahead of the seat."""
     ahead = race.track.next[race.karts[seat].space]

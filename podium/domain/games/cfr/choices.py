@@ -13,7 +13,7 @@ from podium.domain.games.cfr.race import Race, RaceTurn, race_in_sight
 from podium.domain.games.cfr.ruleset import FEWEST_POINTS
 from podium.domain.games.cfr.track_document import MPH_PER_SPACE
 from podium.domain.games.cfr.view import CfrCar
-from podium.domain.matches.choices import counted, plainly
+from podium.domain.matches.choices import counted, lane_name, plainly
 from podium.domain.matches.game import ExplainedAction, Risk
 
 _ROLLS = {
@@ -81,10 +81,19 @@ def _move(race: Race, car: CfrCar, quoter: Quoter, route: routes.Route) -> Expla
     home = route.lap >= race.laps
     cost = quoter.bill(deed, route.overs, home)
     effects = CfrEffects(cost, home and not cost.crashes, quoter.after_move(deed, route))
-    way = f"{counted(len(route.path), 'space')} to {route.end.id}"
-    way += ", with a slip" * bool(route.slip)
+    way = _way(race, car, route)
     label = f"Brake late to {route.speed} mph and drive {way}" if late else f"Drive {way}"
     return _on_the_track(routes.move_along(route), label if route.path else "Stop here", effects)
+
+
+def _way(race: Race, car: CfrCar, route: routes.Route) -> str:
+    assert car.space is not None
+    spaces, end = race.track.spaces, route.end
+    lanes = max(2, 1 + max(space.lane for space in spaces.values() if space.front == end.front))
+    rows = (end.row - spaces[car.space].row) % race.track.rows
+    way = f"{counted(len(route.path), 'space')} to {lane_name(end.lane, lanes)}"
+    way += f", {counted(rows, 'row')} on" * (rows != len(route.path))
+    return way + ", with a slip" * bool(route.slip)
 
 
 def _on_the_track(action: a.Action, label: str, effects: CfrEffects) -> ExplainedAction:

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import combinations_with_replacement
 from math import factorial, prod
+from statistics import median_high
 from typing import Annotated
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from podium.domain.games.formula_elf import actions as a
 from podium.domain.games.formula_elf import routes
@@ -15,7 +17,7 @@ from podium.domain.games.formula_elf.dice import BOOST_FACE, Dice, all_different
 from podium.domain.games.formula_elf.options import ElfFacts, ElfOptions
 from podium.domain.games.formula_elf.track import TRACK, Track
 from podium.domain.games.formula_elf.view import ElfView
-from podium.domain.matches.choices import counted
+from podium.domain.matches.choices import counted, lane_name
 from podium.domain.matches.game import ExplainedAction, Risk, Turn
 from podium.domain.records import Record
 
@@ -51,7 +53,27 @@ class ElfEffects(Record, frozen=True):
 
 
 def explain(turn: ElfTurn) -> Sequence[ExplainedAction]:
-    return [_explained(turn, action) for action in turn.legal_actions()]
+    choices = [_explained(turn, action) for action in turn.legal_actions()]
+    ends = {
+        choice.action: choice.effects.drive.progress
+        for choice in choices
+        if isinstance(choice.effects, ElfEffects) and choice.effects.drive and choice.risk == "none"
+    }
+    track: Track = turn.setup.content[TRACK.name]
+    return [
+        _compared(choice, max(ends.values()) - ends[choice.action], track)
+        if choice.action in ends
+        else choice
+        for choice in choices
+    ]
+
+
+def _compared(drive: ExplainedAction, behind: int, track: Track) -> ExplainedAction:
+    """Says how far a safe route ends behind the furthest, to the nearest half of a usual step."""
+    step = median_high(track.gain(space, onward[0]) for space, onward in track.next.items())
+    spaces = max(0.5, round(2 * behind / step) / 2)
+    gap = f"{spaces:g} back" if behind else "Furthest"
+    return replace(drive, note=f"{gap}. {drive.note}".strip())
 
 
 def _explained(turn: ElfTurn, action: a.ElfAction) -> ExplainedAction:
@@ -76,7 +98,8 @@ def _throwing(
     view: ElfView, action: a.ElfAction, label: str, kept: Dice, count: int, paid: bool = False
 ) -> ExplainedAction:
     odds = _throw_odds(kept, count, view.level == "introductory")
-    note = f"{'Costs 1 Boost. ' * paid}{1 - odds.wheelspin:.0%} no match."
+    risk = f"{odds.wheelspin:.0%}" if odds.wheelspin else "No"
+    note = f"{'Costs 1 Boost. ' * paid}{risk} risk of a pair."
     effects = ElfEffects(int(paid), throw=odds)
     return ExplainedAction(action, label, note, "cost" if paid else "none", effects)
 
@@ -113,7 +136,9 @@ def _driving(turn: ElfTurn, move: a.ElfMove) -> ExplainedAction:
         f"Bumps {counted(len(bumps), 'kart')}." * bool(bumps),
         "Takes the flag." * drive.finishes,
     ]
-    label = f"Drive {counted(len(route.path), 'space')} to {route.end}"
+    label = f"Drive {counted(len(route.path), 'space')}"
+    if route.end in track.lane:
+        label += f" to {lane_name(track.lane[route.end], max(track.lane.values()) + 1)}"
     risk: Risk = "danger" if route.spun else "none"
     return ExplainedAction(
         move,

@@ -57,6 +57,7 @@ class Track:
     front: Mapping[str, int]
     next: Mapping[str, tuple[str, ...]]
     sharp: Mapping[str, int]
+    lane: Mapping[str, int]
 
     def progress(self, space: str, lap: int) -> int:
         return lap * self.length + self.front[space]
@@ -86,6 +87,7 @@ def prepare_track(document: ElfTrack) -> Track:
         front=front,
         next={space.id: nearest_first(space) for space in spaces},
         sharp={space.id: space.sharp for space in spaces if space.sharp is not None},
+        lane={space.id: space.lane for space in spaces if space.lane is not None},
     )
     _check_steps(track)
     _check_grid(track)
