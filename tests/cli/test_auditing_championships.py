@@ -22,8 +22,15 @@ def reasons(url):
 def test_a_championship_cannot_be_hidden_or_written_again(service):
     node = service.start_node()
     ada = node.register()
-    cup = enter(ada, "florence", [ME, BOT], rounds=[{}])
-    ada.do("resign", match_of(ada, cup, 0))
+    cup = enter(ada, "florence", [ME, BOT], rounds=[{}], ready_seconds=60)
+    match = match_of(ada, cup, 0)
+    # A match that waits for its deal is not in the log yet, and that is no fault.
+    assert reasons(node.url) == []
+    with undoing(service):
+        meddle(service.database_url, f"delete from entries where stream = 'match:{match['id']}'")
+        assert "cannot be shown" in reasons(node.url)[-1]
+    ada.do("stir", match, entropy="mine")
+    ada.do("resign", match)
     ended = await_end(ada, cup)
     stream = f"championship:{cup['id']}"
     first = ok(ada.get(path_of(cup, "export")))["entries"][0]["hash"]

@@ -18,6 +18,7 @@ from podium.domain.audit.championship import (
 from podium.domain.audit.files import ChampionshipFile
 from podium.domain.audit.findings import Fault, Findings, counted, difference
 from podium.domain.championships.commands import Citation, Score
+from podium.domain.championships.matches import ready_seconds_of
 from podium.domain.championships.standings import standings
 from podium.domain.championships.state import Championship, championship_stream
 from podium.domain.championships.views import championship_view
@@ -35,6 +36,10 @@ class _Listed(msgspec.Struct):
     id: Id
 
 
+class _Match(msgspec.Struct):
+    status: str
+
+
 class _Shown(msgspec.Struct):
     seq: int
     position: int
@@ -49,11 +54,13 @@ async def check_championships(audit: ServerAudit) -> str | None:
     ids = sorted({each.id async for each in listed})
     decided: dict[str, tuple[Championship, dict[int, Score]]] = {}
     due_leaves: dict[str, list[Leaf]] = {}
+    dealing: set[str] = set()
 
     async def decide(championship_id: str) -> None:
         stream = championship_stream(championship_id)
         try:
             sound = await _decide_again(audit, championship_id)
+            dealing.update(await _still_dealing(audit, sound.history[-1]))
         except Fault as fault:
             audit.fault(_CHECK, stream, fault.reason, fault.seq)
         except BadReply as reply:
@@ -69,7 +76,7 @@ async def check_championships(audit: ServerAudit) -> str | None:
     counts_for: dict[str, str] = {}
     for each, (championship, scores) in sorted(decided.items()):
         try:
-            _check_begun(audit, championship, counts_for)
+            _check_begun(audit, championship, counts_for, dealing)
             for seq, score in scores.items():
                 _check_cited(audit, championship, seq, score)
             # A match that could not be proved has been blamed, and leaves the ratings unknown.
@@ -161,15 +168,27 @@ def _known(shown: Any, due: Any) -> Any:
     return shown
 
 
+async def _still_dealing(audit: ServerAudit, championship: Championship) -> list[str]:
+    """A match that waits for a fair deal has no leaf yet. Read the log again after asking."""
+    history, dealing = audit.history, []
+    for meeting in (championship.meetings[fixture] for fixture in championship.in_play()):
+        logged = meeting.match in history.running or meeting.match in history.finished
+        if meeting.match and not logged and ready_seconds_of(championship, meeting.entrants):
+            match = await audit.remote.read(f"/v1/matches/{meeting.match}", _Match)
+            if match.status == "waiting":
+                dealing.append(meeting.match)
+    return dealing
+
+
 def _check_begun(
-    audit: ServerAudit, championship: Championship, counts_for: dict[str, str]
+    audit: ServerAudit, championship: Championship, counts_for: dict[str, str], dealing: set[str]
 ) -> None:
     history, stream = audit.history, championship.head.stream
     for match_id in filter(None, (meeting.match for meeting in championship.meetings)):
         if (other := counts_for.setdefault(match_id, stream)) != stream:
             raise Fault("matches", None, f"Its match {match_id} counts for {other} too.")
         logged = match_id in history.running or match_id in history.finished
-        if not logged and match_stream(match_id) not in audit.unproved:
+        if not logged and match_id not in dealing and match_stream(match_id) not in audit.unproved:
             raise Fault("matches", None, f"It began match {match_id}, which the log lacks.")
 
 
