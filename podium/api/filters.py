@@ -14,6 +14,7 @@ from podium.projections.match_list import MatchFilter
 from podium.services.accounts.players import Players
 from podium.services.demo import DEMO_CREATOR
 from podium.services.matches.match_reader import MatchReader
+from podium.services.refusals import Unauthorized
 
 GameFilter = Annotated[
     str, Meta(max_length=64, description="A game's id or name, in any letter case.")
@@ -52,6 +53,8 @@ class Filters:
         if _PLAYER_ID.fullmatch(word):
             return word
         if word == "me":
+            if visitor.caller is None:
+                raise Unauthorized("`me` needs `Authorization: Bearer <token>`, or write an id.")
             Needs("read").check(visitor)
             return visitor.player
         if given in await self.players.names([given]):

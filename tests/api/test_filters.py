@@ -5,6 +5,7 @@ import pytest
 from tests.support.accounts import stream_of, with_scopes
 from tests.support.championships import enter
 from tests.support.clients import BOT, ME, OPEN, ok, refused
+from tests.support.lobby import started
 
 
 def test_each_list_understands_a_game_and_a_player_or_refuses_them(ada, bea, stranger):
@@ -29,7 +30,10 @@ def test_each_list_understands_a_game_and_a_player_or_refuses_them(ada, bea, str
     assert has(podiums, game="Florence")
     assert has("/v1/matches", creator="me")
     assert refused(with_scopes(ada, "play").get("/v1/matches?player=me"))[0] == 403
-    for path in (*lists, podiums):
+    figures = [f"/v1/players/{ada.id}/{end}" for end in ("ratings", f"versus/{bea.id}")]
+    for path in figures:
+        ok(ada.get(path, params={"game": "Formula Elf"}))
+    for path in (*lists, *figures, podiums):
         reply = ada.get(path, params={"game": "chess"})
         assert refused(reply) == (400, "unknown_game")
         assert "formula-elf, florence, cfr" in reply.json()["detail"]
@@ -37,6 +41,12 @@ def test_each_list_understands_a_game_and_a_player_or_refuses_them(ada, bea, str
     ok(bea.patch("/v1/me", json={"name": ada.id}))
     assert ada.delete("/v1/me").is_success
     assert has("/v1/matches", stranger, player=ada.id)
+
+
+def test_a_chart_is_centred_on_the_caller(ada, bea):
+    bea.do("resign", started(ada, bea, rated=True))
+    page = ok(bea.get("/v1/charts/pig?around=me&limit=1"))
+    assert [row["player"] for row in page["items"]] == [bea.id]
 
 
 @pytest.mark.parametrize(

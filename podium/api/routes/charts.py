@@ -6,6 +6,7 @@ from litestar import Router, get
 from litestar.params import FromPath
 from msgspec import Meta
 
+from podium.api.filters import Filters
 from podium.api.old_auditors import auditor_too_old, is_old_auditor
 from podium.api.parsing import PageQuery
 from podium.api.requests import ApiRequest, Params, Part
@@ -21,7 +22,7 @@ from podium.services.storage.follower import Follower
 
 class ChartQuery(PageQuery, frozen=True):
     sort: Sort = "points"
-    around: Annotated[Id, Meta(description="A player's id, to centre the page on.")] | None = None
+    around: Annotated[Id, Meta(description="The id to centre the page on, or `me`.")] | None = None
     provisional: Annotated[
         bool, Meta(description="False leaves out provisional rows, and ranks the rest alone.")
     ] = True
@@ -33,6 +34,7 @@ async def get_chart(
     game: FromPath[str],
     params: Params[ChartQuery],
     registry: Part[Registry],
+    filters: Part[Filters],
     follower: Part[Follower],
     charts: Part[Charts],
 ) -> Page[ChartRow]:
@@ -41,9 +43,10 @@ async def get_chart(
     Equal figures share a rank, in the order of player id.
     """
     edition = hosted(registry, game)
+    around = await filters.player("me", request.user) if params.around == "me" else params.around
     await follower.settle_with_rulings(params.min_position)
     page = await charts.page(
-        edition.id, params.sort, params.around, params.cursor, params.limit, params.provisional
+        edition.id, params.sort, around, params.cursor, params.limit, params.provisional
     )
     # This is asked after the read, so that a change between the two cannot slip through.
     if is_old_auditor(request) and not await charts.as_by_rules_1():

@@ -6,11 +6,9 @@ from litestar import Router, get
 from litestar.params import FromPath
 from msgspec import Meta
 
+from podium.api.filters import Filters, GameFilter
 from podium.api.parsing import PageQuery, Query
 from podium.api.requests import Params, Part
-from podium.api.routes.games import hosted
-from podium.domain.matches.seats import Id
-from podium.domain.registry import Registry
 from podium.domain.replies.results import RatingChange
 from podium.domain.replies.statistics import CardStatistics, Versus
 from podium.domain.shapes import Page
@@ -20,11 +18,11 @@ from podium.services.storage.follower import Follower
 
 
 class RatingsQuery(PageQuery, frozen=True):
-    game: Id | None = None
+    game: GameFilter | None = None
 
 
 class VersusQuery(Query, frozen=True):
-    game: Id | None = None
+    game: GameFilter | None = None
     charted: Annotated[bool, Meta(description="Only rated matches among people.")] | None = None
 
 
@@ -36,12 +34,12 @@ class CardQuery(Query, frozen=True):
 async def list_ratings(
     player_id: FromPath[str],
     params: Params[RatingsQuery],
-    registry: Part[Registry],
+    filters: Part[Filters],
     follower: Part[Follower],
     statistics: Part[Statistics],
 ) -> Page[RatingChange]:
     """What each charted match did to a player's rating, newest first."""
-    game = params.game and hosted(registry, params.game).id
+    game = await filters.game(params.game)
     await follower.settle_with_rulings(params.min_position)
     return await statistics.ratings(player_id, game, params.cursor, params.limit)
 
@@ -51,12 +49,12 @@ async def get_versus(
     player_id: FromPath[str],
     other_id: FromPath[str],
     params: Params[VersusQuery],
-    registry: Part[Registry],
+    filters: Part[Filters],
     follower: Part[Follower],
     statistics: Part[Statistics],
 ) -> Versus:
     """How one player has done against another."""
-    game = params.game and hosted(registry, params.game).id
+    game = await filters.game(params.game)
     await follower.settle(params.min_position)
     return await statistics.versus(player_id, other_id, game, params.charted)
 

@@ -78,7 +78,7 @@ def test_a_prefix_finds_names_as_they_can_be_typed(node, stranger):
 
 def test_what_is_not_there_or_makes_no_sense_is_refused(ada):
     me = f"/v1/players/{ada.id}"
-    missing = ("/v1/players/x/ratings", f"{me}/versus/x", f"{me}/ratings?game=x", "/v1/cards/x")
+    missing = ("/v1/players/x/ratings", f"{me}/versus/x", "/v1/cards/x")
     assert {refused(ada.get(path)) for path in missing} == {(404, "not_found")}
     queries = ("", "prefix=%20", "prefix=a&name=a", "prefix=a&cursor=x")
     senseless = (f"{me}/versus/{ada.id}", *(f"/v1/players?{query}" for query in queries))
