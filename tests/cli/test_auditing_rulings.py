@@ -2,6 +2,7 @@
 
 import copy
 import json
+from functools import partial
 from types import SimpleNamespace
 
 import msgspec
@@ -16,6 +17,7 @@ from podium.domain.audit import verify_export
 from podium.domain.ledger.instants import later
 from podium.system.installed import installed_games
 from tests.support.clients import ok, play
+from tests.support.collecting import podium
 from tests.support.moderation import admin
 from tests.support.public_log import check_in_somewhere, finished, key_of, meddle, started, undoing
 from tests.support.service import Service
@@ -146,14 +148,14 @@ def test_a_pool_that_keeps_revoked_cards_is_caught(world):
 
 def test_a_backup_from_before_a_ruling_stops_the_log_of_records(world, servers, tmp_path):
     backup, data = tmp_path / "backup", world.service.settings["data_dir"]
-    assert world.service.podium("backup", backup).returncode == 0
+    assert podium("backup", backup, service=world.service).exit_code == 0
     admin(world.service, "ban", world.ada.id, *CHEATING)
     world.ada.get("/v1/log/checkpoint?log=records").raise_for_status()
     restored = Service(servers, tmp_path, data_dir=data, games="")
     try:
-        done = restored.podium("restore", backup)
-        assert "a head of 5 records has been signed" in done.stdout + done.stderr
-        assert restored.podium("log", "status").returncode == 1
-        assert "Records  4, of which 4" in restored.podium("log", "start-new", "--yes").stdout
+        run = partial(podium, service=restored)
+        assert "a head of 5 records has been signed" in run("restore", backup).output
+        assert run("log", "status").exit_code == 1
+        assert "Records  4, of which 4" in run("log", "start-new", "--yes").stdout
     finally:
         restored.close()

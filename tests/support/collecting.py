@@ -35,6 +35,8 @@ def city(set_id):
 def podium(*arguments, service=None):
     """Runs the command line in this process, which is far cheaper than starting one."""
     env = {"PODIUM_DATABASE_URL": service.database_url if service else None}
+    if service:
+        env["PODIUM_DATA_DIR"] = str(service.settings["data_dir"])
     return CliRunner(env=env).invoke(main, list(map(str, arguments)), catch_exceptions=False)
 
 

@@ -11,6 +11,8 @@ from podium.domain.refusals import NotNow
 from podium.system.installed import installed_games, seed_library
 from tests.support.championships import ask, await_end, enter, match_of, play_out
 from tests.support.clients import BOT, ME, invite, ok
+from tests.support.collecting import podium
+from tests.support.moderation import admin
 from tests.support.waiting import eventually
 
 STRONG = {"type": "bot", "level": "strong"}
@@ -58,8 +60,7 @@ def test_a_championship_that_others_are_in_outlives_its_creator(ada, bea):
 def test_a_ban_ends_unattended_play(common_service, ada, stranger):
     cup = enter(ada, "cfr", [STRONG] * 8, options=LONG)
     match = match_of(stranger, cup, fixture=0)
-    done = common_service.podium("admin", "ban", ada.id, "--reason", "cheating")
-    assert done.returncode == 0, done.stderr
+    admin(common_service, "ban", ada.id, "--reason", "cheating")
     assert await_end(stranger, cup)["reason"] == "unplayable"
     assert stranger.await_end(match)["result"]["reason"] == "limit"
 
@@ -75,8 +76,8 @@ def test_erasure_ends_unattended_play_and_no_verifier_cries_forgery(release, ser
     assert [await_end(reader, cup)["reason"] for cup in cups] == ["unplayable"] * 2
     assert [reader.await_end(match)["result"]["reason"] for match in matches] == ["limit"] * 4
     eventually(lambda: not service.sql("select from due_work where subject like 'match:%'"))
-    today = service.podium("verify", "--all", node.url, "--json")
-    assert (today.returncode, json.loads(today.stdout)["replayed"]) == (0, 4), today.stdout
+    today = podium("verify", "--all", node.url, "--json")
+    assert (today.exit_code, json.loads(today.stdout)["replayed"]) == (0, 4), today.stdout
     for target in (["--all", node.url], [f"{node.url}/v1/matches/{matches[0]['id']}"]):
         released = release.podium("verify", *target)
         assert released.returncode == 2, released.stdout + released.stderr

@@ -16,7 +16,7 @@ from tests.support.accounts import (
     unique,
 )
 from tests.support.clients import BOT, ME, OPEN, Client, invite, ok, play, refused
-from tests.support.lobby import enter
+from tests.support.lobby import enter, own_pool
 from tests.support.operating import connect, read_until
 from tests.support.waiting import eventually
 
@@ -169,20 +169,20 @@ def test_an_erased_name_leaves_the_entries_that_a_busy_match_keeps_for_resuming(
         assert any(time.sleep(0.5) or name_on_resuming() is None for _ in range(25))
 
 
-def test_erasing_while_entering_the_queue_again_does_not_deadlock(service):
-    node = service.start_node()
-    ada = node.register()
-    enter(ada, game="pig")
-    eventually(lambda: service.sql("select from due_work where due_at > now()"))
-    service.sql("update queue_entries set expires_at = now()")
+def test_erasing_while_entering_the_queue_again_does_not_deadlock(common_service, node, ada):
+    service, terms, hers = common_service, own_pool(), f"queue_entries where player = '{ada.id}'"
+    enter(ada, **terms)
+    resting = f"due_at > now() and subject = (select 'queue:' || pool from {hers})"
+    eventually(lambda: service.sql(f"select from due_work where {resting}"))
+    service.sql("update queue_entries set expires_at = now() where player = $1", ada.id)
     with ThreadPoolExecutor(2) as pool:
-        with service.locking("select from queue_entries for update"):
-            entering = pool.submit(ada.via(node).post, "/v1/queue", json={"game": "pig"})
+        with service.locking(f"select from {hers} for update"):
+            entering = pool.submit(ada.via(node).post, "/v1/queue", json=terms)
             eventually(lambda: len(service.stalled_queries()) >= 1)
             erasing = pool.submit(ada.delete, "/v1/me")
             eventually(lambda: len(service.stalled_queries()) >= 2)
         assert (entering.result().status_code, erasing.result().status_code) == (201, 204)
-    assert service.sql("select from queue_entries") == []
+    assert service.sql(f"select from {hers}") == []
 
 
 def test_a_change_that_an_erasure_overtakes_gets_401(node, ada):

@@ -129,12 +129,10 @@ def test_erasing_its_owner_takes_an_app_and_its_tokens(common_service, ada, bea)
 
 
 @pytest.mark.slow
-def test_a_ban_stops_the_owners_apps_and_the_players_consent(service):
-    node = service.start_node()
-    ada, bea = node.register(), node.register()
+def test_a_ban_stops_the_owners_apps_and_the_players_consent(common_service, ada, bea):
     app, adas_app = register_app(bea), register_app(ada)
     acting, code = acting_for(ada, app, scope="read"), code_for(ada, app)
-    admin(service, "ban", bea.id, "--reason", "cheating")
+    admin(common_service, "ban", bea.id, "--reason", "cheating")
     assert refused(acting.get("/v1/me")) == SIGNED_OUT
     assert error_of(exchange(ada, app, code)) == "invalid_client"
     assert refused(ada.get("/v1/consent", params=asking(app))) == (400, "malformed")

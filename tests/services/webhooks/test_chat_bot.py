@@ -17,8 +17,7 @@ from tests.support.waiting import eventually
 pytestmark = pytest.mark.slow
 
 
-def test_the_chat_bot_tells_the_club_of_a_match(service):
-    node = service.start_node(webhook_networks=LOOPBACK)
+def test_the_chat_bot_tells_the_club_of_a_match(node):
     ada, bea = node.register("Ada"), node.register("Bea")
     owner = with_scopes(ada, "account", "notify")
     env = environment() | {"OWNER_TOKEN": owner.token, "APP_ID": register_app(ada)}

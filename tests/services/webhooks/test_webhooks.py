@@ -14,27 +14,12 @@ from podium.services.webhooks.webhooks import MAX_WEBHOOKS
 from tests.support.accounts import SCOPES, with_scopes
 from tests.support.apps import acting_for, register_app
 from tests.support.clients import ME, invite, ok, refused
+from tests.support.collecting import podium
 from tests.support.moderation import admin
 from tests.support.receivers import LOOPBACK, receiving
-from tests.support.service import Service
 from tests.support.waiting import eventually
 
 HOOKS = "/v1/me/webhooks"
-
-
-@pytest.fixture(scope="module")
-def site(servers, tmp_path_factory):
-    service = Service(servers, tmp_path_factory.mktemp("hooks"), webhook_networks=LOOPBACK)
-    service.start_node()
-    yield service
-    service.close()
-
-
-@pytest.fixture
-def node(site):
-    yield site.nodes[0]
-    # A later test's server could be given the port of this one's receiver.
-    site.sql("delete from webhooks")
 
 
 @pytest.fixture
@@ -199,12 +184,18 @@ def test_messages_outlive_a_crash_and_a_rebuild_sends_none_again(service, receiv
     receiver.open.set()
     service.sql("update webhook_messages set due_at = now()")
     # This node lacks the game, so it has to leave the turn to one that has it.
-    service.start_node(webhook_networks=LOOPBACK, games="")
+    lacking = service.start_node(webhook_networks=LOOPBACK, games="")
     assert receiver.call(2).headers["webhook-id"] == unanswered.headers["webhook-id"]
     eventually(lambda: service.sql("select from due_work where subject like 'turns:%'"))
+    eventually(lambda: not service.sql("select from webhook_messages"))
+    # It would go on putting the turn off, for longer each time.
+    lacking.stop()
+    service.sql(
+        "update due_work set due_at = now(), claimed_until = '-infinity' where subject ^@ 'turns:'"
+    )
     node.start()
     attempts(bea, hook, 2)
-    assert service.podium("rebuild").returncode == 0
+    assert podium("rebuild", service=service).exit_code == 0
     ada.do("resign", match)
     attempts(bea, hook, 3)
     assert receiver.types() == ["challenge", "challenge", "turn", "result"]
