@@ -120,8 +120,10 @@ def no_such_site(card_map: CardMap, site: str) -> NotFound:
 
 def check_fix(site: Site, distance_m: float, accuracy_m: float) -> None:
     if distance_m > site.radius_m:
-        shown = max(int(distance_m), site.radius_m + 1)
-        detail = f"You are {shown} m from the site: come within {site.radius_m} m."
+        metres = max(int(distance_m), site.radius_m + 1)
+        far = metres >= max(10_000, 2 * site.radius_m)
+        shown = f"{metres / 1000:,.0f} km" if far else f"{metres:,} m"
+        detail = f"You are {shown} from the site: come within {site.radius_m} m."
         raise AgainstRules("too_far", detail, distance_m=int(distance_m))
     if accuracy_m > MAX_ACCURACY_M:
         detail = f"Your position must be accurate to {MAX_ACCURACY_M} m: wait for a better fix."

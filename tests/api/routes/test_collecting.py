@@ -61,6 +61,8 @@ def test_f11_the_phone_must_be_near_enough_and_sure_enough(ada):
     assert (*refused(far), far.json()["distance_m"]) == (422, "too_far", 75)
     assert far.json()["detail"] == "You are 76 m from the site: come within 75 m."
     assert "swapped" not in far.json()["detail"]
+    from_london = check_in(ada, at(DANTE, lat=51.5072, lon=-0.1276)).json()["detail"]
+    assert from_london == "You are 1,210 km from the site: come within 75 m."
     assert refused(check_in(ada, at(DANTE, accuracy_m=100.5))) == (422, "inaccurate")
     assert ok(check_in(ada, at(DANTE, lat=43.77159, accuracy_m=100)))["granted"]
 
