@@ -31,10 +31,11 @@ class Visitor:
     def __init__(self, browser, url, player=None, set_clock=None, **device):
         session = player and {"id": player.id, "name": player.name, "token": player.token}
         stored = [{"name": "podium.session", "value": json.dumps(session)}]
-        self.url, self.errors, self.outside = url, [], []
+        self.url, self.errors = url, []
         self.context = browser.new_context(
             storage_state={"cookies": [], "origins": [{"origin": url, "localStorage": stored}]},
-            **{"reduced_motion": "reduce", **DESKTOP, **device},
+            # The worker downloads the whole client again, which only a test of it needs.
+            **{"reduced_motion": "reduce", "service_workers": "block", **DESKTOP, **device},
         )
         # A fake clock cannot cancel a real timer, so it has to be there before the first page.
         if set_clock:
@@ -43,19 +44,19 @@ class Visitor:
         self.page.set_default_timeout(PATIENCE_MS)
         self.page.on("pageerror", lambda error: self.errors.append(error.stack))
         self.page.on("console", self._note_message)
-        self.page.on("request", self._note_request)
 
     def _note_message(self, message):
         if message.type == "error":
             self.errors.append(message.text)
 
-    def _note_request(self, request):
-        if not request.url.startswith(self.url):
-            self.outside.append(request.url)
-
     def open(self, path=""):
         self.page.goto(f"{self.url}/#/{path}")
         return self
+
+    def redraw(self):
+        """Draws the page afresh from the server, at a fraction of the cost of loading it again."""
+        self.page.evaluate("dispatchEvent(new Event('hashchange'))")
+        self.page.wait_for_selector("main:not([inert])")
 
     def press(self, name):
         button = self.page.get_by_role("button", name=name, exact=True)

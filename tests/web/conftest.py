@@ -6,7 +6,12 @@ from playwright.sync_api import sync_playwright
 
 from tests.support.browser import AXE, Visitor
 
+# The headless shell is Chromium without its windows, and needs about half the CPU.
+_PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 _QUIET = [
+    # A request to another host then fails, with a console error that fails the test.
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--no-proxy-server",
     "--disable-gpu",
     "--disable-quic",
     "--disable-background-networking",
@@ -24,8 +29,8 @@ _QUIET = [
 # starts after the node, and ends with each module.
 @pytest.fixture(scope="module")
 def browser(node):
-    names = ("chromium", "chromium-browser", "google-chrome")
-    program = os.environ.get("PODIUM_CHROMIUM") or next(filter(None, map(shutil.which, names)), "")
+    installed = filter(None, map(shutil.which, _PROGRAMS))
+    program = os.environ.get("PODIUM_CHROMIUM") or next(installed, "")
     if not program:
         pytest.skip("Chromium is not on PATH, and PODIUM_CHROMIUM is not set.")
     if not AXE.exists():
@@ -36,15 +41,14 @@ def browser(node):
 
 @pytest.fixture
 def visit(browser, node):
-    """Opens a page in a new browser profile, as `player` or as a first visitor."""
+    """Opens a page, or None yet, in a new browser profile, as `player` or as a first visitor."""
     visitors = []
 
     def arrive(path="", player=None, **device):
         visitors.append(Visitor(browser, node.url, player, **device))
-        return visitors[-1].open(path)
+        return visitors[-1] if path is None else visitors[-1].open(path)
 
     yield arrive
     for visitor in visitors:
         visitor.context.close()
     assert [error for visitor in visitors for error in visitor.errors] == []
-    assert [url for visitor in visitors for url in visitor.outside] == []

@@ -51,17 +51,14 @@ def test_a_stock_client_is_allowed_by_a_visitor_who_was_signed_out(visit, node, 
     url, state = stock.create_authorization_url(
         metadata["authorization_endpoint"], "a b&c=#d", code_verifier=verifier, utm_source="mail"
     )
-    visitor = visit("account", **PHONE)
+    visitor = visit(f"authorize?{urlencode(asking(app, redirect_uri=f'{site}/x'))}", **PHONE)
     page = visitor.page
-
-    page.goto(f"{site}/?{url}")
-    eventually(lambda: any("frame-ancestors" in error for error in visitor.errors))
-    page.goto(f"{node.url}/oauth/authorize?{urlencode(asking(app, redirect_uri=f'{site}/x'))}")
     visitor.sees("h1", "does not work")
-    page.goto(url)
-    visitor.press("Deny")
+    visitor.open(f"authorize?{url.partition('?')[2]}").press("Deny")
     page.wait_for_url(f"{site}/back?*")
     assert query_of(page.url) == {"error": "access_denied", "state": state, "iss": node.url}
+    with page.expect_console_message(lambda message: "frame-ancestors" in message.text):
+        page.goto(f"{site}/?{url}")
 
     page.goto(url)
     for told in ("<b>Chess Club", site.removeprefix("http://"), bea.name, "birth date", "turns"):
@@ -86,7 +83,6 @@ def test_a_stock_client_is_allowed_by_a_visitor_who_was_signed_out(visit, node, 
     ok(stock.revoke_token(metadata["revocation_endpoint"], token["access_token"]))
     assert stock.get(f"{node.url}/v1/me").status_code == 401
     visitor.excuse("frame-ancestors", "400")
-    visitor.outside[:] = [each for each in visitor.outside if not each.startswith(site)]
 
 
 def test_a_page_never_acts_for_the_player_of_another_tab(visit, node, ada, bea):

@@ -87,7 +87,7 @@ def test_the_next_audit_is_held_to_the_key_and_the_log_of_the_last(visit, ada, b
     def audit_remembering(**changes):
         change = "(changes) => localStorage['podium.log'] = JSON.stringify(changes)"
         visitor.page.evaluate(change, saved | changes)
-        visitor.page.reload()
+        visitor.redraw()
 
     match = finished(ada, bea)
     visitor = visit(f"audit/{match['id']}")
@@ -142,8 +142,8 @@ def test_a_championship_is_held_to_its_matches_and_its_page(visit, tamper, ada, 
 
     shown["standings"][1]["points"] += 50
     visitor.page.route(f"**/{cup['id']}", lambda route: route.fulfill(json=shown), times=1)
-    visitor.page.reload()
+    visitor.redraw()
     fails(visitor, "Championship page")
     tamper(f"delete from entries where stream = 'match:{matches[1]['id']}' and seq = 2")
-    visitor.page.reload()
+    visitor.redraw()
     fails(visitor, "Matches", "Match 2")

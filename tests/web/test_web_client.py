@@ -304,15 +304,14 @@ def test_a_pinch_zooms_the_map_about_the_fingers_and_a_tap_picks_a_place(visit):
 def test_map_tiles_are_fetched_only_when_asked_for(visit):
     visitor = visit("map")
     visitor.sees(".city .river")
-    assert visitor.outside == []
+    expect(visitor.page.locator(".city image")).to_have_count(0)
     blank = {"content_type": "image/svg+xml", "body": '<svg xmlns="http://www.w3.org/2000/svg"/>'}
-    visitor.page.route("https://tile.openstreetmap.org/**", lambda route: route.fulfill(**blank))
-    with visitor.page.expect_response("https://tile.openstreetmap.org/**"):
+    tile = re.compile(r"^https://tile\.openstreetmap\.org/\d+/\d+/\d+\.png$")
+    visitor.page.route(tile, lambda route: route.fulfill(**blank))
+    with visitor.page.expect_response(tile):
         visitor.page.get_by_label("Streets").check()
     visitor.sees(".tile-credit", "OpenStreetMap")
     visitor.page.goto("about:blank")
-    assert all(re.search(r"org/\d+/\d+/\d+\.png$", url) for url in visitor.outside)
-    visitor.outside.clear()
 
 
 def test_a_name_that_is_markup_stays_text_on_every_page(visit, node, bea):
