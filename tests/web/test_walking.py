@@ -15,15 +15,16 @@ from tests.support.service import ROOT, NodeProcess, environment
 from tests.support.waiting import eventually
 
 SMALL_PHONE = PHONE | {"viewport": {"width": 360, "height": 640}}
-LOST = ("net::ERR_", "Failed to fetch")
+LOST = ("net::ERR_FAILED", "net::ERR_INTERNET_DISCONNECTED", "Failed to fetch")
 
 
 def fix_at(lon, lat):
     return {"longitude": lon, "latitude": lat, "accuracy": 12}
 
 
-def walker(visit, player, fix):
-    return visit("map", player, geolocation=fix, permissions=["geolocation"], **SMALL_PHONE)
+def walker(visit, player, fix, **device):
+    device |= SMALL_PHONE
+    return visit("map", player, geolocation=fix, permissions=["geolocation"], **device)
 
 
 def in_view(visitor, selector):
@@ -76,14 +77,18 @@ def test_a_walker_is_led_to_the_nearest_place_and_gets_its_cards_despite_lost_re
 
 
 def test_the_map_and_collection_open_offline_for_their_player_alone(visit, ada, overlap):
-    visitor = walker(visit, ada, overlap[1])
+    visitor = walker(visit, ada, overlap[1], service_workers="allow")
     page = visitor.page
     visitor.press("I am here!")
     visitor.press("Check in")
     visitor.press("Walk on")
     page.evaluate("navigator.serviceWorker.ready")
     page.wait_for_function("() => localStorage['podium.saved.own'].includes('publish_at')")
-    browser_says = visitor.context.new_cdp_session(page).send("Page.getAppManifest")
+    # A proxy's password goes with the request for the manifest only if cookies do.
+    visitor.context.add_cookies([{"name": "proxy", "value": "1", "url": visitor.url}])
+    with page.expect_request("**/manifest.json") as asked:
+        browser_says = visitor.context.new_cdp_session(page).send("Page.getAppManifest")
+    assert asked.value.header_value("cookie") == "proxy=1"
     assert browser_says["errors"] == []
     assert "standalone" in browser_says["data"]
 
@@ -99,7 +104,7 @@ def test_the_map_and_collection_open_offline_for_their_player_alone(visit, ada, 
 
     page.evaluate("import('/web/core/device.js').then(({signOut}) => signOut())")
     assert "publish_at" not in page.evaluate("JSON.stringify(localStorage)")
-    page.reload()
+    visitor.redraw()
     visitor.sees("h2", "Still out there")
     expect(page.get_by_text("Seen only by you")).to_have_count(0)
     visitor.excuse(*LOST)
@@ -111,7 +116,7 @@ def test_an_upgrade_shows_on_the_next_load_and_is_kept_in_its_turn(
     shutil.copytree(ROOT / "podium", tmp_path / "podium")
     env = environment(**common_service.settings) | {"PYTHONPATH": f"{tmp_path}:{ROOT}"}
     node = NodeProcess(env, tmp_path / "log", program=[sys.executable, "-P", "-m", "podium"])
-    visitor = Visitor(browser, node.url)
+    visitor = Visitor(browser, node.url, service_workers="allow")
     try:
         page = visitor.open("map").page
         page.evaluate("navigator.serviceWorker.ready")

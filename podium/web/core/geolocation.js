@@ -4,7 +4,7 @@ const EARTH_RADIUS_M = 6_371_009;
 const PERMISSION_DENIED = 1;
 
 /** @type {() => Promise<GeolocationCoordinates>} */
-export const whereAmI = () =>
+const whereAmI = () =>
   new Promise((resolve, reject) => {
     if (!isSecureContext || !navigator.geolocation)
       return reject(new Error("Browsers give a location only to pages on HTTPS or localhost."));
@@ -19,8 +19,6 @@ export const whereAmI = () =>
     navigator.geolocation.getCurrentPosition(({ coords }) => resolve(coords), fail, {
       enableHighAccuracy: true,
       timeout: 20_000,
-      // While the map follows a walker who stands still, some browsers have no newer fix to give.
-      maximumAge: 10_000,
     });
   });
 
@@ -29,13 +27,26 @@ export const mayLocate = async () =>
   (await navigator.permissions?.query({ name: "geolocation" }).catch(() => null))?.state ===
   "granted";
 
-/** @type {(moved: (fix: GeolocationCoordinates) => void, signal: AbortSignal) => void} */
-export function followMe(moved, signal) {
-  if (signal.aborted) return;
-  const watch = navigator.geolocation.watchPosition(({ coords }) => moved(coords), null, {
-    enableHighAccuracy: true,
-  });
-  signal.addEventListener("abort", () => navigator.geolocation.clearWatch(watch));
+/**
+ * Gives a function that takes a fresh fix. From then on `moved` hears of every step.
+ * @type {(moved: (fix: GeolocationCoordinates) => void, signal: AbortSignal) => () => Promise<GeolocationCoordinates>}
+ */
+export function locator(moved, signal) {
+  let watch = 0;
+  const stop = () => navigator.geolocation?.clearWatch(watch);
+  signal.addEventListener("abort", stop);
+  return async () => {
+    // While a watch runs, Chromium has no fresh fix for a walker who stands still.
+    stop();
+    const fix = await whereAmI();
+    stop();
+    if (!signal.aborted)
+      watch = navigator.geolocation.watchPosition(({ coords }) => moved(coords), null, {
+        enableHighAccuracy: true,
+      });
+    moved(fix);
+    return fix;
+  };
 }
 
 /** Each place is a longitude and a latitude. @type {(a: Point, b: Point) => number} */

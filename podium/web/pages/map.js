@@ -2,7 +2,7 @@
 
 import { address } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
-import { followMe, mayLocate, metresBetween, whereAmI } from "../core/geolocation.js";
+import { locator, mayLocate, metresBetween } from "../core/geolocation.js";
 import { recall, remember } from "../core/storage.js";
 import { count, distance } from "../core/words.js";
 import { cardFace } from "../parts/card.js";
@@ -112,18 +112,14 @@ export async function mapPage({ parts: [wanted], query, signal }) {
     fill(list, order.map(row));
   }
 
-  /** @param {GeolocationCoordinates} fix */
-  function moveWalker({ longitude, latitude }) {
-    if (!walker) followMe(moveWalker, signal);
+  const findWalker = locator(({ longitude, latitude }) => {
     map.locate((walker = [longitude, latitude]));
     showGuide();
-  }
+  }, signal);
 
-  async function locate() {
+  function locate() {
     fill(outcome, loading("Finding you…"));
-    const fix = await whereAmI();
-    moveWalker(fix);
-    return fix;
+    return findWalker();
   }
 
   /** Selects a place, and shows it and the walker together. @param {Stop | undefined} stop */
@@ -193,7 +189,7 @@ export async function mapPage({ parts: [wanted], query, signal }) {
   showTiles(recall("tiles") === true);
   choose(wanted);
   map.fit(selected && !centreOf(stops).includes(selected) ? stops : centreOf(stops));
-  mayLocate().then((allowed) => void (allowed && whereAmI().then(moveWalker, () => {})));
+  mayLocate().then((allowed) => void (allowed && findWalker().catch(() => {})));
 
   const discretion = checkbox("Discreet: hide my visit for a day or two", { checked: true });
   const actions = h(
