@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.support.browser import PHONE
-from tests.support.championships import ask, await_end, enter, path_of, read
+from tests.support.championships import ask, await_end, enter, read
 from tests.support.clients import BOT, OPEN, ok
 
 
@@ -13,15 +13,20 @@ def confirm(visitor, label):
 
 def test_an_organiser_makes_a_private_knockout_and_runs_it(visit, node, ada, bea):
     organiser = visit("championships/new/pig?format=knockout", ada, **PHONE)
-    page, name = organiser.page, f"<i>{ada.name[-6:]} cup"
-    page.get_by_label("Name").fill(name)
+    page, name, cy = organiser.page, f"<i>{ada.name[-6:]} cup", node.register()
+    page.get_by_label("Name").first.fill(name)
     page.get_by_label("Places", exact=False).first.fill("8")
     page.get_by_label("Bots among them").fill("4")
     page.get_by_label("I play too").uncheck()
     page.get_by_label("Clock").select_option("300")
+    page.get_by_label("Invite players").fill(f"{cy.name}\n{ada.name}")
+    organiser.press("Create the championship")
+    organiser.sees(".problem", "you need no invitation")
+    page.get_by_label("Invite players").fill(f" {cy.name}\n\n{cy.name}")
     organiser.check_page()
     organiser.press("Create the championship")
     organiser.sees("h1", name)
+    organiser.sees(".panel", f"Invited: {cy.name}.")
     link = page.get_by_label("Link to share").input_value()
     cup = {"id": page.url.rpartition("/")[2]}
 
@@ -34,8 +39,8 @@ def test_an_organiser_makes_a_private_knockout_and_runs_it(visit, node, ada, bea
     guest.press("Enter")
     organiser.sees("tbody", bea.name)
 
-    cy = node.register()
-    ok(cy.post(path_of(cup, "join"), json={"code": link.rpartition("=")[2]}))
+    ok(ask(cy, "join", cup))
+    organiser.sees("tbody", cy.name)
     page.get_by_text("Entrants and name").click()
     page.get_by_label("Remove an entrant").select_option(label=cy.name)
     organiser.check_page()

@@ -5,8 +5,9 @@ import { auditMatch, rowOf } from "../audit/match.js";
 import { get, Problem } from "../core/api.js";
 import { gameName } from "../core/catalogue.js";
 import { h } from "../core/dom.js";
-import { day, listed, seatNames, spaced } from "../core/words.js";
+import { day, listed, seatNames } from "../core/words.js";
 import { auditReport } from "../parts/audit.js";
+import { kindOf } from "../parts/championship-row.js";
 import { empty, heading } from "../parts/feedback.js";
 
 /** @param {string} id */
@@ -45,8 +46,7 @@ async function ofChampionship(id) {
   const page = await get(`/v1/championships/${id}`).catch((error) => error);
   if (page instanceof Problem && page.status === 404) throw page;
   const about =
-    !(page instanceof Error) &&
-    `${gameName(page.game)} ${spaced(page.format)} · ${day(page.created_at)}`;
+    !(page instanceof Error) && `${page.name ?? kindOf(page)} · ${day(page.created_at)}`;
   const back = h("a.button", { href: `#/championship/${id}` }, "Championship");
   return [heading("Audit", about, back), auditReport(await auditChampionship(id, page))];
 }

@@ -1,18 +1,17 @@
 // One championship: its terms, its table and its matches.
 
 import { address, get, Problem } from "../core/api.js";
-import { gameName } from "../core/catalogue.js";
 import { command } from "../core/commands.js";
 import { fill, h, pause } from "../core/dom.js";
 import { ensurePlayer } from "../core/guest.js";
 import { invitesMe } from "../core/inbox.js";
-import { reload } from "../core/navigation.js";
+import { reload, signInLink } from "../core/navigation.js";
 import { me } from "../core/session.js";
 import { follow } from "../core/stream.js";
 import { count, listed, seatNames, spaced } from "../core/words.js";
 import { drawOf } from "../parts/championship-draw.js";
 import { organiserPanel } from "../parts/championship-organiser.js";
-import { formatName, STATUSES } from "../parts/championship-row.js";
+import { kindOf, STATUSES } from "../parts/championship-row.js";
 import { actsList, termsList } from "../parts/championship-terms.js";
 import { connectionBanner } from "../parts/connection.js";
 import { button, confirmed, heading, panel } from "../parts/feedback.js";
@@ -78,13 +77,16 @@ function tools(championship, code) {
 }
 
 /** @type {(championship: Championship, names: string[]) => Child} */
-function pointsTable({ standings, entrants, rounds, you, reason, format }, names) {
+function pointsTable(championship, names) {
+  const { standings, entrants, rounds, fixtures, you, reason, format, seeding } = championship;
   const begun = standings.some(({ played }) => played);
   const columns = { swiss: ["Points", "Buchholz"], knockout: ["Seed"] }[format] ?? [
     "Points",
     "Wins",
   ];
-  const shownRounds = format === "knockout" ? [] : rounds;
+  // A small field may never play a tournament's later rounds.
+  const paired = seeding ? (fixtures.at(-1)?.round ?? -1) + 1 : rounds.length;
+  const shownRounds = format === "knockout" ? [] : rounds.slice(0, paired);
   const rows = standings.map(({ rank, entrant, points, wins, buchholz, matches }) => {
     const { player, name, withdrawn, removed, type, seed } = entrants[entrant];
     const byRound = shownRounds.map((_, round) => matches.filter((each) => each.round === round));
@@ -106,7 +108,7 @@ function pointsTable({ standings, entrants, rounds, you, reason, format }, names
     );
   });
   const roundNames = shownRounds.map((_, round) =>
-    format === "heats" && round === rounds.length - 1 ? "Final" : `R${round + 1}`,
+    fixtures.some((each) => each.final && each.round === round) ? "Final" : `R${round + 1}`,
   );
   return [
     dataTable("Standings", ["Rank", "Entrant", ...columns, ...roundNames], h("tbody", rows)),
@@ -116,15 +118,21 @@ function pointsTable({ standings, entrants, rounds, you, reason, format }, names
 }
 
 /** @type {(championship: Championship, code: string | null) => Child} */
-function entries({ id, entrants, private: secret }, code) {
+function entries(championship, code) {
+  const { id, entrants, you, private: secret } = championship;
   const free = entrants.filter(({ type }) => type === "open").length;
-  const invited = entrants.filter(({ type }) => type === "invite").length;
-  const taken = `${entrants.length - free - invited} of ${count(entrants.length, "place")} taken`;
+  const invited = entrants.filter(({ type }) => type === "invite");
+  const outsider = you === null && !invitesMe(championship);
+  const taken = `${entrants.length - free - invited.length} of ${count(entrants.length, "place")} taken`;
   return panel(
     "Entries",
-    h("p", taken, invited > 0 && `, and ${invited} invited`, "."),
+    h("p", taken, "."),
+    invited.length > 0 && [
+      h("p", `Invited: ${listed(seatNames({ seats: invited }))}.`),
+      !me() && h("div.row", h("a.button", { href: signInLink() }, "Sign in to answer")),
+    ],
     secret && !code
-      ? h("p.hint", "This is private. Only its organiser’s link opens a place.")
+      ? outsider && h("p.hint", "This is private. Only its organiser’s link opens a place.")
       : [
           secret && h("p.hint", "It is not listed. Anyone with this link can enter."),
           shareBox(address(`#/championship/${id}`, { code })),
@@ -134,7 +142,7 @@ function entries({ id, entrants, private: secret }, code) {
 
 /** @type {(championship: Championship, code: string | null) => Child} */
 function top(championship, code) {
-  const { id, game, name, status, reason, entrants, standings } = championship;
+  const { id, name, status, reason, entrants, standings } = championship;
   const names = seatNames({ seats: entrants });
   const champions =
     status === "finished"
@@ -144,7 +152,7 @@ function top(championship, code) {
     status === "aborted" && reason !== "called_off"
       ? `Called off: ${spaced(reason ?? "")}`
       : STATUSES[status];
-  const kind = `${gameName(game)} ${formatName(championship)}`;
+  const kind = kindOf(championship);
   return [
     heading(
       name ?? kind,

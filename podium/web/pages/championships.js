@@ -17,6 +17,7 @@ import { paged } from "../parts/lists.js";
 import {
   clockField,
   contentIds,
+  invitationFor,
   optionFields,
   ratedField,
   seatFields,
@@ -26,6 +27,7 @@ import {
 import { quickOptions, quickSeats } from "./lobby.js";
 
 const [MOST_ENTRANTS, MOST_PLACES, MOST_ROUNDS] = [16, 256, 24];
+const DAY_S = 86_400;
 const SEASON =
   "If everyone fits into one match, it is a series that tours the tracks. If not, each pair meets in every round.";
 
@@ -54,6 +56,11 @@ function tournamentFields(game, format) {
       ),
     ),
     field(
+      "Invite players",
+      h("textarea", { name: "invited", rows: 3, autocapitalize: "none" }),
+      "Optional: one name on each line. The other places go to whoever has the link.",
+    ),
+    field(
       "Starts at",
       h("input", { name: "starts_at", type: "datetime-local" }),
       "It starts then with whoever has entered. Leave this empty to start when it is full, or when you say.",
@@ -62,17 +69,20 @@ function tournamentFields(game, format) {
   ];
 }
 
-/** @type {(format: string, values: Record<string, string>) => {entrants: object[]} & Record<string, unknown>} */
-function tournamentFrom(format, values) {
-  const taken = [
-    ...("plays" in values ? ["me"] : []),
-    ...Array(Number(values.bots ?? 0)).fill("bot"),
-  ];
-  const free = Number(values.places) - taken.length;
-  if (free < 0) throw new Error("There are too few places for that many bots.");
+/** @type {(format: string, values: Record<string, string>) => Promise<object>} */
+async function tournamentFrom(format, values) {
+  const names = [...new Set(values.invited.split("\n").map((name) => name.trim()))].filter(Boolean);
+  const [own, bots] = [Number("plays" in values), Number(values.bots ?? 0)];
+  const free = Number(values.places) - own - names.length - bots;
+  if (free < 0) throw new Error(`That needs ${Number(values.places) - free} places or more.`);
   return {
     format,
-    entrants: [...taken, ...Array(free).fill("open")].map((type) => ({ type })),
+    entrants: [
+      ...Array(own).fill({ type: "me" }),
+      ...(await Promise.all(names.map(invitationFor))),
+      ...Array(bots).fill({ type: "bot" }),
+      ...Array(free).fill({ type: "open" }),
+    ],
     seeding: values.seeding,
     table_size: values.table_size && Number(values.table_size),
     starts_at: values.starts_at ? new Date(values.starts_at).toISOString() : undefined,
@@ -84,7 +94,9 @@ async function newChampionship(game, format) {
   const tracks = contentIds(game, "track");
   /** @param {Record<string, string>} values */
   async function create(values) {
-    const own = format ? tournamentFrom(format, values) : { entrants: await seatsFrom(values) };
+    const own = format
+      ? await tournamentFrom(format, values)
+      : { entrants: await seatsFrom(values) };
     // A knockout takes as many of its rounds as it needs.
     const rounds = range(0, Number(values.rounds ?? MOST_ROUNDS) - 1).map((round) => ({
       options: tracks.length ? { track: tracks[round % tracks.length] } : {},
@@ -132,7 +144,7 @@ async function newChampionship(game, format) {
               select("rounds", numbers(format === "heats" ? 2 : 1, MOST_ROUNDS), format ? 4 : 3),
             ),
           optionFields(game, quickOptions(game), ["track", "grid"]),
-          clockField(format ? "1 day a move" : "The usual"),
+          format ? clockField(undefined, DAY_S) : clockField("The usual"),
         ),
         ratedField(false),
         checkbox("List open places, for anyone to take", { name: "listed" }),

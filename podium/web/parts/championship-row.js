@@ -13,16 +13,22 @@ export const STATUSES = {
 };
 
 /** @param {Championship} championship */
-export const formatName = ({ format }) => (format === "swiss" ? "Swiss" : spaced(format));
+export const kindOf = ({ game, format }) =>
+  `${gameName(game)} ${format === "swiss" ? "Swiss" : spaced(format)}`;
 
 /** @type {(championship: Championship, verb?: string) => HTMLElement} */
 export function championshipRow(championship, verb) {
-  const { id, game, name, status, entrants, seeding, fixtures_settled, fixtures_total } =
-    championship;
-  const kind = `${gameName(game)} ${formatName(championship)}`;
-  const entered = entrants.filter(({ type }) => type !== "open");
+  const { id, name, status, entrants, seeding, fixtures_settled, fixtures_total } = championship;
+  const kind = kindOf(championship);
+  const names = seatNames({ seats: entrants }).filter(
+    (_, entrant) => !seeding || !["open", "invite"].includes(entrants[entrant].type),
+  );
+  const field =
+    status === "waiting"
+      ? `${names.length} of ${count(entrants.length, "place")} taken`
+      : count(names.length, "entrant");
   const progress = seeding
-    ? `${entered.length} of ${count(entrants.length, "place")} taken`
+    ? field
     : `${fixtures_settled} of ${count(fixtures_total, "match", "matches")} played`;
   const details = [
     name && kind,
@@ -38,7 +44,7 @@ export function championshipRow(championship, verb) {
       h(
         "span.what",
         h("strong", h("bdi", name ?? kind)),
-        h("span", seatNames({ seats: seeding ? entered : entrants }).join(", ")),
+        h("span", names.join(", ")),
         h("small", details.filter(Boolean).join(" · ")),
       ),
       h(`span.tag.${verb ? "urgent" : status}`, verb ?? STATUSES[status]),

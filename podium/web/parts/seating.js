@@ -3,6 +3,7 @@
 import { getPage } from "../core/api.js";
 import { contentOf } from "../core/catalogue.js";
 import { h, range } from "../core/dom.js";
+import { me } from "../core/session.js";
 import { duration, sentence, titled } from "../core/words.js";
 import { checkbox, field, select } from "./forms.js";
 import { token } from "./seats.js";
@@ -57,19 +58,20 @@ export function optionFields(game, chosen = {}, except = []) {
   });
 }
 
-/** Without `noClock`, the label for having none, a clock must be chosen. @param {string} [noClock] */
-export const clockField = (noClock) =>
+/**
+ * Without `noClock`, the label for having none, a clock must be chosen.
+ * @type {(noClock?: string, seconds?: number) => HTMLElement}
+ */
+export const clockField = (noClock, seconds = STRANGERS_CLOCK) =>
   field(
     "Clock",
     select(
       "clock",
       [
         ...(noClock ? [/** @type {Choice} */ (["", noClock])] : []),
-        ...CLOCKS.map(
-          (seconds) => /** @type {Choice} */ ([seconds, `${duration(seconds)} a move`]),
-        ),
+        ...CLOCKS.map((each) => /** @type {Choice} */ ([each, `${duration(each)} a move`])),
       ],
-      noClock ? "" : STRANGERS_CLOCK,
+      noClock ? "" : seconds,
     ),
   );
 
@@ -148,6 +150,15 @@ export async function seatFields(game, kinds, least, most, invitee) {
   return h("fieldset", h("legend", "Seats"), rows, least < most && h("div.row", add, remove));
 }
 
+/** @param {string} name */
+export async function invitationFor(name) {
+  const [found] = (await getPage("/v1/players", { name })).items;
+  if (!found)
+    throw new Error(`Nobody here is called “${name}”. Check the name, or send them a link.`);
+  if (found.id === me()?.id) throw new Error(`“${name}” is you, and you need no invitation.`);
+  return { type: "invite", player: found.id };
+}
+
 /** @type {(values: Record<string, string>) => Promise<object[]>} */
 export function seatsFrom(values) {
   const kinds = Object.keys(values)
@@ -158,14 +169,8 @@ export function seatsFrom(values) {
       const [type, detail] = kind.split(":");
       if (type !== "invite") return { type, [type === "bot" ? "level" : "driver"]: detail };
       const name = values[`name.${seat}`].trim();
-      const [found] = name ? (await getPage("/v1/players", { name })).items : [];
-      if (!found)
-        throw new Error(
-          name
-            ? `Nobody here is called “${name}”. Check the name, or send them a link.`
-            : `Give a name for seat ${seat + 1}.`,
-        );
-      return { type, player: found.id };
+      if (!name) throw new Error(`Give a name for seat ${seat + 1}.`);
+      return invitationFor(name);
     }),
   );
 }
