@@ -6,6 +6,7 @@ import { revokeLeftovers } from "./core/device.js";
 import { fill, focus, h } from "./core/dom.js";
 import { followInbox } from "./core/inbox.js";
 import { arrive, place } from "./core/navigation.js";
+import { readServerTime } from "./core/server-time.js";
 import { me, sessionEvents } from "./core/session.js";
 import { accountPage } from "./pages/account.js";
 import { auditPage } from "./pages/audit.js";
@@ -44,6 +45,7 @@ const PAGES = new Map([
 const SLOW_MS = 150;
 
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+const timeKnown = readServerTime();
 let visit = new AbortController();
 
 /** @param {unknown} error */
@@ -82,8 +84,9 @@ async function navigate() {
   const { title, body } = await (async () => {
     if (!view || !parts.every((part) => /^[\w-]+$/.test(part)))
       throw new Problem(404, { detail: "There is no page at this address." });
-    // These pages need no games, and must open offline: for signing out, and for a walk.
-    if (![accountPage, mapPage, collectionPage].includes(view)) await games();
+    // Three pages need no games, and must open offline: for a walk, and for signing out.
+    if (![mapPage, collectionPage].includes(view))
+      await Promise.all([timeKnown, view !== accountPage && games()]);
     return view({ parts, query: new URLSearchParams(search), signal });
   })().catch(failure);
   clearTimeout(slow);

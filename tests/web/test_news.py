@@ -67,6 +67,28 @@ def test_any_page_and_a_hidden_tabs_title_tell_of_a_turn_a_rematch_and_a_decline
     expect(page).to_have_title("Play · Podium")
 
 
+def test_one_hidden_tab_listens_for_all_and_hands_over_when_it_closes(visit, node, ada, bea):
+    visitor = visit("charts", ada)
+    first, second = visitor.page, visitor.context.new_page()
+    match = bea.create("pig", [ME, invite(ada)])
+    expect(first).to_have_title("(1) Challenge · Charts · Podium")
+    first.evaluate(SET_HIDDEN, True)
+    with first.expect_event("requestfailed", lambda request: "/me/stream" in request.url):
+        second.goto(f"{node.url}/#/charts")
+    second.evaluate(SET_HIDDEN, True)
+    expect(second).to_have_title("(1) Challenge · Charts · Podium")
+    expect(first).to_have_title("Charts · Podium")
+
+    ada.do("decline", match)
+    expect(second).to_have_title("Charts · Podium")
+    second.close(run_before_unload=True)
+    bea.create("florence", [ME, invite(ada)])
+    expect(first).to_have_title("(1) Challenge · Charts · Podium")
+    first.evaluate(SET_HIDDEN, False)
+    visitor.sees(".news", "Florence")
+    expect(first).to_have_title("(1) Challenge · Charts · Podium")
+
+
 def test_the_lobby_shows_the_queue_and_strangers_get_a_clock(visit, ada, bea):
     untimed = bea.create("pig", [ME, OPEN])
     visitor = visit("new/pig?with=friend", ada, **PHONE)
@@ -74,7 +96,8 @@ def test_the_lobby_shows_the_queue_and_strangers_get_a_clock(visit, ada, bea):
     visitor.press("Create the challenge")
     listed = ada.match(visitor.match())
     assert listed["clock"] == {"seconds_per_decision": 60}
-    visitor.open("queue/pig").page.get_by_label("Rated").uncheck()
+    visitor.open("queue/pig").sees("h1", "Find a rival")
+    visitor.page.get_by_label("Rated").uncheck()
     visitor.press("Join the queue")
     visitor.sees(".loading", "Waiting for 1 rival")
     visitor.open("").sees(".panel:has-text('You are in the queue')", "60 seconds a move")
@@ -129,16 +152,21 @@ def test_a_result_leads_to_the_chart_and_to_a_rival_even_once_erased(visit, node
     assert bea.delete("/v1/me").status_code == 204
     visitor.open(f"player/{bea.id}").sees("h1", "Erased player")
     visitor.sees(".item", "1st in Florence")
+    visitor.open(f"collection/{bea.id}").sees("h1", "Erased player's collection")
+    visitor.open("collection/nobody").sees("h1", "Off the track")
+    visitor.open("charts").sees("h1", "Charts")
     visitor.open("player/nobody").sees("h1", "Off the track")
     visitor.excuse("404")
 
 
-def test_back_returns_to_a_list_as_long_as_it_was(visit, ada):
+def test_a_list_keeps_the_servers_time_and_back_returns_to_it_as_long_as_it_was(visit, ada):
     for _ in range(13):
         ada.do("abort", ada.create("pig", [ME, OPEN]))
-    visitor = visit(f"player/{ada.id}", ada, **PHONE)
-    visitor.press("Show more")
+    visitor = visit(None, ada, **PHONE)
+    visitor.page.add_init_script("{ const { now } = Date; Date.now = () => now() + 9e6; }")
+    visitor.open(f"player/{ada.id}").press("Show more")
     oldest = visitor.page.locator("a.item").nth(12)
+    expect(oldest).to_contain_text("just now")
     oldest.click()
     visitor.sees("main p", "You called the match off")
     visitor.page.go_back()

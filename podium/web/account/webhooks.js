@@ -1,7 +1,7 @@
 // The addresses that are told of your turns, challenges, results and championships.
 
 import { get, getAll, post, Problem, send } from "../core/api.js";
-import { fill, h } from "../core/dom.js";
+import { fill, h, pause } from "../core/dom.js";
 import { ago, listed, sentence } from "../core/words.js";
 import { button, confirmed, empty, panel } from "../parts/feedback.js";
 import { checkbox, field, form } from "../parts/forms.js";
@@ -34,7 +34,7 @@ function row({ id, url, events, app }, gone) {
   async function test() {
     const asked = Date.parse((await post(`${path}/test`, {})).timestamp);
     for (let look = 0; look < LOOKS && history.isConnected; look++) {
-      await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+      await pause(PAUSE_MS);
       const attempts = await showAttempts();
       if (attempts.some(({ type, at }) => type === "test" && Date.parse(at) >= asked)) return;
     }

@@ -1,5 +1,7 @@
 // Numbers, times and names as people say them.
 
+import { serverNow } from "./server-time.js";
+
 /** @type {(number: number, one: string, many?: string) => string} */
 export const count = (number, one, many = `${one}s`) => `${number} ${number === 1 ? one : many}`;
 
@@ -31,9 +33,9 @@ export function duration(seconds) {
     : count(Math.round(seconds), "second");
 }
 
-/** @param {string} instant */
-export function ago(instant) {
-  const seconds = (Date.now() - Date.parse(instant)) / 1000;
+/** @type {(instant: string | number, now?: number) => string} */
+export function ago(instant, now = serverNow()) {
+  const seconds = (now - new Date(instant).getTime()) / 1000;
   return seconds < 120 ? "just now" : `${duration(seconds)} ago`;
 }
 

@@ -12,6 +12,14 @@ import { button, empty, heading } from "../parts/feedback.js";
 import { askToPublish, whenPublic } from "../parts/new-cards.js";
 import { openCity } from "../walking/city.js";
 
+/** @type {(id: string, set: string) => Promise<Owned[]>} */
+async function collectionOf(id, set) {
+  const items = await ifFound(getAll(`/v1/players/${id}/collection`, { set }));
+  // An erased player who collected nothing is still known by their matches. Any other id is refused.
+  if (!items) await get(`/v1/players/${id}/ratings`, { game: "florence", limit: 1 });
+  return items ?? [];
+}
+
 /** @type {View} */
 export async function collectionPage({ parts: [id = me()?.id], query }) {
   const { set, holdings, staleness } = await openCity(query.get("set"));
@@ -21,7 +29,7 @@ export async function collectionPage({ parts: [id = me()?.id], query }) {
     ? [null, holdings.items]
     : await Promise.all([
         ifFound(get(`/v1/players/${id}`)).then((found) => ({ name: personName(found?.name) })),
-        getAll(`/v1/players/${id}/collection`, { set: set.id }),
+        collectionOf(`${id}`, set.id),
       ]);
   const visits = new Map(
     items.filter(({ source }) => source === "check_in").map((item) => [item.card, item]),
@@ -75,9 +83,15 @@ export async function collectionPage({ parts: [id = me()?.id], query }) {
   const body = [
     heading(
       title,
-      `${held.length} of ${cards.length} cards. A match deals from all that you hold${items.some((item) => item.revoked) ? ", except the revoked ones" : ""}.`,
+      [
+        `${held.length} of ${cards.length} cards`,
+        pending.length > 0 && `, and ${pending.length} more that only you can see`,
+        ". A match deals from the public ones",
+        items.some((item) => item.revoked) ? ", except the revoked." : ".",
+      ],
       h("a.button", { href: mapLink() }, "Map"),
       id &&
+        items.length > 0 &&
         button("primary", "Audit", async () =>
           fill(report, auditReport(await auditCollection(id, set, items))),
         ),

@@ -32,11 +32,11 @@ const podiumRow = ({ match, game, place, score, rated, finished_at, hash, void: 
     h("a.button", { href: `#/audit/${match}` }, "Audit"),
   );
 
-/** How the visitor has done against this player. @param {string} id */
-async function record(id) {
+/** How the visitor has done against this player. @param {string} id @param {boolean} erased */
+async function record(id, erased) {
   if (!me() || id === me()?.id) return null;
   const { matches, wins, losses, draws } = await get(`/v1/players/${me()?.id}/versus/${id}`);
-  if (!matches) return h("p.record", "You have not played each other yet.");
+  if (!matches) return !erased && h("p.record", "You have not played each other yet.");
   const figures = `${wins} won, ${losses} lost${draws ? `, ${draws} drawn` : ""}`;
   return h(
     "p.record",
@@ -64,7 +64,7 @@ export async function playerPage({ parts: [id] }) {
   // This is refused only for an id with neither an account nor a match.
   const standings = await Promise.all((await games()).map((game) => standing(id, game)));
   const [versus, morePodiums, moreMatches] = await Promise.all([
-    record(id),
+    record(id, !player),
     ifFound(paged(podiums, `/v1/players/${id}/podiums`, { limit: PAGE }, podiumRow)),
     paged(matches, "/v1/matches", { player: id, limit: PAGE }, (match) => matchRow(match)),
   ]);

@@ -50,7 +50,7 @@ export async function openCity(wanted) {
     savedAt !== undefined &&
     h(
       "p.saved",
-      `No answer from the server. This was saved ${ago(new Date(savedAt).toISOString())}.`,
+      `No answer from the server. This was saved ${ago(savedAt, Date.now())}.`,
       button("", "Try again", reload),
     );
   return { ...city.value, holdings: holdings.value, staleness };
