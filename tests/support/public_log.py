@@ -63,9 +63,12 @@ def undoing(service):
     schema, url = f"before_{uuid.uuid4().hex}", service.database_url
     public = "select tablename from pg_tables where schemaname = 'public'"
     tables = [row[0] for row in service.sql(public)]
+    _await_signing(service)
     heads = {file: file.read_bytes() for file in service.settings["data_dir"].glob("log/*/last-*")}
     copies = "; ".join(f"create table {schema}.{table} as table {table}" for table in tables)
-    meddle(url, f"create schema {schema}; {copies}")
+    # Each statement has a snapshot of its own, so the logs and projections have to stand still.
+    still = "lock log_state, record_state, checkpoints"
+    meddle(url, f"{still}; create schema {schema}; {copies}")
     try:
         yield
     finally:
@@ -75,11 +78,15 @@ def undoing(service):
             for table in tables
         ]
         # With nothing left to sign, no node touches the file before the tables are back.
-        for log in ("matches", "records"):
-            service.nodes[0].client().get(f"/v1/log/checkpoint?min_position=0&log={log}")
+        _await_signing(service)
         for file, head in heads.items():
             file.write_bytes(head)
-        meddle(url, f"lock log_state, record_state, checkpoints; {'; '.join(back)}")
+        meddle(url, f"{still}; {'; '.join(back)}")
+
+
+def _await_signing(service):
+    for log in ("matches", "records"):
+        service.nodes[0].client().get(f"/v1/log/checkpoint?min_position=0&log={log}")
 
 
 def check_in_somewhere(player, site=0):
