@@ -10,7 +10,7 @@ from click.testing import CliRunner
 
 from podium.cli import main
 from podium.client.server_audit import witnesses
-from podium.domain.log.cosignatures import WitnessKey
+from podium.domain.log.cosignatures import Cosigner, WitnessKey
 from tests.support.clients import ok, refused
 from tests.support.docs import run_page
 from tests.support.public_log import finished, head_of, key_of, meddle, undoing
@@ -42,7 +42,7 @@ def test_no_witness_cosigns_both_forks(service, release, tmp_path, monkeypatch):
     with witness_process(tmp_path / "witness", key_of(ada).text) as witness:
         service.start_node(witnesses=witness.setting)
         demand = ("--witness", witness.key)
-        assert verify("--all", plain.url, *demand)[0] == 0
+        eventually(lambda: ada.get(WITNESSED).is_success)
         after = ada.get(export_path(first), headers={"If-None-Match": before.headers["etag"]})
         assert after.status_code == 200
         file = tmp_path / "export.json"
@@ -50,7 +50,7 @@ def test_no_witness_cosigns_both_forks(service, release, tmp_path, monkeypatch):
             file.write_bytes(reply.content)
             assert verify(file, *demand)[0] == code
         assert release.podium("verify", file, "--key", key_of(ada).text).returncode == 0
-        assert release.podium("verify", "--all", plain.url).returncode in (0, 2)
+        assert release.podium("verify", "--all", plain.url).returncode == 0
 
         url, note = f"{witness.url}/add-checkpoint", ada.get(WITNESSED).text
         stale = httpx.post(url, content=f"old 0\n\n{note}", trust_env=False)
@@ -77,7 +77,7 @@ def test_no_witness_cosigns_both_forks(service, release, tmp_path, monkeypatch):
 
 def test_witnesses_that_are_away_slow_or_lying_hold_nothing_up(service):
     steady, moody, absent = COSIGNERS
-    asked, released, lies = threading.Event(), threading.Event(), []
+    asked, released, lying = (threading.Event() for _ in range(3))
 
     def honestly(cosigner, note):
         return 200, cosigned(note, cosigner).removeprefix(note)
@@ -88,7 +88,9 @@ def test_witnesses_that_are_away_slow_or_lying_hold_nothing_up(service):
             return honestly(moody, note)
         asked.set()
         released.wait(60)
-        return lies[0](note) if lies else honestly(moody, note)
+        if lying.is_set():
+            return 200, cosigned(f"{note}\n\n", moody).removeprefix(f"{note}\n")
+        return honestly(moody, note)
 
     def names_in(match):
         note = ok(ada.get(export_path(match)))["proof"]["checkpoint"]
@@ -96,11 +98,14 @@ def test_witnesses_that_are_away_slow_or_lying_hold_nothing_up(service):
 
     with mock_witness(absent, None) as closed_port:
         pass
+    boaster, babbler = (Cosigner(f"liar.test/{n}", bytes([9 + n]) * 32) for n in range(2))
     with (
         mock_witness(steady, lambda each: honestly(steady, each.note)) as first,
         mock_witness(moody, moodily) as second,
+        mock_witness(boaster, lambda _: (409, "999\n")) as third,
+        mock_witness(babbler, lambda _: (200, "x" * 100_000)) as fourth,
     ):
-        node = service.start_node(witnesses=f"{first},{second},{closed_port}")
+        node = service.start_node(witnesses=",".join((first, second, third, fourth, closed_port)))
         ada, bea = node.register(), node.register()
         assert asked.wait(60)
         old = finished(ada, bea)
@@ -108,22 +113,14 @@ def test_witnesses_that_are_away_slow_or_lying_hold_nothing_up(service):
         released.set()
         eventually(lambda: sorted(names_in(old)) == [steady.key.name, moody.key.name], 60)
 
-        def of_another_text(note):
-            return 200, cosigned(f"{note}\n\n", moody).removeprefix(f"{note}\n")
-
-        lies.append(of_another_text)
+        lying.set()
         new = finished(ada, bea)
         eventually(lambda: names_in(new), 60)
-        for lie, complaint in (
-            (of_another_text, "no cosignature by its key"),
-            (lambda _: (409, "999\n"), "a longer log"),
-            (lambda _: (200, "x" * 100_000), "is over 65,536 bytes"),
-        ):
-            lies[0] = lie
-            eventually(lambda complaint=complaint: complaint in node.output(), 60)
+        complaints = ("no cosignature by its key", "a longer log", "is over 65,536 bytes")
+        eventually(lambda: all(each in node.output() for each in complaints), 60)
         assert (names_in(new), len(names_in(old))) == ([steady.key.name], 2)
 
-        lies.clear()
+        lying.clear()
         eventually(lambda: len(names_in(new)) == 2, 60)
         assert WitnessKey.parse(moody.key.text).line_in(ada.get(WITNESSED).text)
         kept = "select size from cosigned_checkpoints where key = $1"

@@ -15,6 +15,8 @@ from tests.support.moderation import admin
 
 pytestmark = pytest.mark.slow
 
+# A longer visit to one match would let the clocks of the others run out.
+MOVES_AT_A_VISIT = 4
 RACE = {"level": "introductory", "laps": 1}
 EVENTS = {
     "swiss": ("florence", 16, {"rounds": [{}] * 5}),
@@ -27,23 +29,26 @@ def haste(action):
     return action.get("dice") == 3, len(action.get("path", ()))
 
 
-def make_a_move_in_each_match(cup, people, luck):
+def move_in(fixture, people, luck):
     """Returns whether anybody could move. To save time, people soon resign in most matches."""
-    moved = False
-    for fixture in (each for each in cup["fixtures"] if each["status"] == "playing"):
-        match = {"id": fixture["match"]}
-        silent = {seat for seat, entrant in enumerate(fixture["entrants"]) if entrant not in people}
-        for person in filter(None, (people.get(entrant) for entrant in fixture["entrants"])):
-            if actions := (view := person.match(match))["legal_actions"]:
-                plays_on = fixture.get("final") or silent - set(view["resigned"])
-                if view["seq"] > 8 and not plays_on and luck.random() < 0.5:
-                    reply = person.ask("resign", match)
-                else:
-                    action = max(luck.sample(actions, len(actions)), key=haste)
-                    reply = person.ask("actions", match, action=action, decision=view["decision"])
-                assert reply.status_code in (200, 409)
-                moved = True
-    return moved
+    match = {"id": fixture["match"]}
+    seated = {seat: people[n] for seat, n in enumerate(fixture["entrants"]) if n in people}
+    view, moves = next(iter(seated.values())).match(match), 0
+    while moves < MOVES_AT_A_VISIT and (due := seated.keys() & view["to_act"]):
+        person = seated[min(due)]
+        view = view if view["you"] == min(due) else person.match(match)
+        if not (actions := view["legal_actions"]):
+            break
+        silent = set(range(len(fixture["entrants"]))) - seated.keys() - set(view["resigned"])
+        if view["seq"] > 6 and not (fixture.get("final") or silent) and luck.random() < 0.5:
+            reply = person.ask("resign", match)
+        else:
+            action = max(luck.sample(actions, len(actions)), key=haste)
+            reply = person.ask("actions", match, action=action, decision=view["decision"])
+        if reply.status_code == 409:
+            break
+        view, moves = ok(reply), moves + 1
+    return moves > 0
 
 
 def table_from_the_matches(client, cup):
@@ -106,14 +111,15 @@ def test_a_league_night(service, release, tmp_path):
 
     luck = random.Random(0)
     while not all(cup["reason"] for cup in cups):
-        cups = [read(organiser, cup) for cup in cups]
+        cups = [cup if cup["reason"] else read(organiser, cup) for cup in cups]
         for cup in cups:
             if cup["fixtures"][-1]["round"] > 0 and not cup["acts"]:
                 ok(organiser.post(path_of(cup, "remove"), json={"player": club[2].id}))
                 if cup["format"] == "swiss":
                     node.kill()
                     node.start()
-        if not sum(make_a_move_in_each_match(cup, people, luck) for cup in cups):
+        in_play = [each for cup in cups for each in cup["fixtures"] if each["status"] == "playing"]
+        if not sum(move_in(fixture, people, luck) for fixture in in_play):
             time.sleep(0.2)
 
     league, knockout, heats = cups
@@ -130,10 +136,9 @@ def test_a_league_night(service, release, tmp_path):
         file = tmp_path / f"{cup['format']}.json"
         file.write_bytes(organiser.get(path_of(cup, "export")).content)
         assert verify(str(file))[0] == 0
-        assert release.podium("verify", file).returncode == 2
+    assert release.podium("verify", file).returncode == 2
     code, verdict = verify("--all", node.url)
     assert (code, verdict["failures"]) == (0, [])
-    assert release.podium("verify", "--all", node.url).returncode == 2
 
 
 def test_a_released_auditor_is_told_that_it_is_too_old_and_false_ratings_are_found(

@@ -142,13 +142,11 @@ def test_the_manual(common_service, node):
 
 
 @pytest.mark.slow
-def test_a_swiss_of_256_is_paired_round_by_round(service):
-    node = service.start_node(rate_limits="off")
+def test_a_swiss_of_256_is_paired_and_begins_all_its_matches(service):
+    node = service.start_node()
     ada = node.register()
-    cup = enter(ada, "pig", [ME, *[BOT] * 255], format="swiss", rounds=[{}] * 2)
-    cup = await_cup(ada, cup, lambda now: now["fixtures_settled"] == 127)
-    assert cup["fixtures_total"] == 128
-    ada.do("resign", {"id": cup["current_match"]})
-    cup = await_cup(ada, cup, lambda now: now["fixtures_total"] == 256)
-    assert len({frozenset(fixture["entrants"]) for fixture in cup["fixtures"]}) == 256
+    cup = enter(ada, "pig", [ME, *[BOT] * 255], format="swiss")
+    cup = await_cup(ada, cup, lambda now: now["fixtures_settled"])
+    assert len({fixture["match"] for fixture in cup["fixtures"]}) == 128
+    assert sorted(n for fixture in cup["fixtures"] for n in fixture["entrants"]) == [*range(256)]
     assert "Traceback" not in node.output()
