@@ -14,6 +14,8 @@ from podium.domain.refusals import Malformed
 
 DEFAULT_RADIUS_M = 75
 
+_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
+_AN_ID = "up to 64 of A-Z, a-z, 0-9, - and _"
 _REQUIRED = ("place", "lat", "lon", "card", "value", "color", "theme")
 _HEADINGS = {name: name for name in (*_REQUIRED, "radius", "text", "card id", "place id")} | {
     "site": "place",
@@ -29,6 +31,8 @@ _HEADINGS = {name: name for name in (*_REQUIRED, "radius", "text", "card id", "p
 
 def city_from_sheet(data: bytes, base: JsonObject, set_id: str, name: str | None) -> JsonObject:
     """Each row is one card at one place. The set takes its base cards from `base`."""
+    if not _ID.fullmatch(set_id):
+        raise Malformed(f"A set's id must be {_AN_ID}, not {set_id!r:.80}.")
     base_cards = {card["id"]: card for card in base["cards"] if card.get("base")}
     cards: dict[str, FlorenceCard] = {}
     sites: dict[str, FlorenceSite] = {}
@@ -104,7 +108,9 @@ def _card(row: Row) -> FlorenceCard:
 def _id(row: Row, column: str) -> str:
     if not row.text(column):
         raise row.wrong(column, "a name")
-    return row.text(f"{column} id") or id_from(row.text(column))
+    if (given := row.text(f"{column} id")) and not _ID.fullmatch(given):
+        raise row.wrong(f"{column} id", _AN_ID)
+    return given or id_from(row.text(column))
 
 
 def _degrees(row: Row, column: str, most: int) -> int:

@@ -10,6 +10,7 @@ from msgspec import inspect
 _PATH = re.compile(r" - at `\$([^`]*)`$")
 _STEP = re.compile(r"\.(\w+)|\[(?:\d+|\.\.\.)\]")
 _MISSING = re.compile(r"Object missing required field `(\w+)`")
+_HEX = re.compile(r"\^\[0-9a-f\]\{(\d+)\}")
 # Other errors come from a struct's own checks, which have their own advice.
 _ABOUT_A_VALUE = ("Expected ", "Invalid ", "Number out of range", "Integer value out of range")
 _PLAIN: dict[type[inspect.Type], str] = {
@@ -72,6 +73,8 @@ def _way_to_write(kind: inspect.Type) -> str:
             return f"a whole number{_range(kind)}{step}"
         case inspect.FloatType():
             return f"a number{_range(kind)}"
+        case inspect.StrType(pattern=str(pattern)) if digits := _HEX.match(pattern):
+            return f"{digits[1]} hex digits in lower case"
         case inspect.StrType():
             size = _size(kind.min_length, kind.max_length, "characters")
             return (

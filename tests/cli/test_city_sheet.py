@@ -55,6 +55,7 @@ def test_a_city_reads_the_same_however_it_was_saved(tmp_path, text, encoding):
         (CLEAN.replace("Duccio", "Giotto"), "Line 4: a base card has the id 'giotto'"),
         (CLEAN.replace("Duccio", "Maesta"), "Line 4: a different card above"),
         (CLEAN.replace("giotto", "Giotto"), "Card 'duccio' has the theme 'Giotto'"),
+        (CLEAN.replace("radius", "card id").replace("100", "a b"), "Line 2: `card id` must be"),
         (CLEAN.replace("yellow", "pink"), "Line 4: `color`"),
     ],
 )

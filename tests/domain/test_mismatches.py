@@ -4,6 +4,7 @@ import pytest
 from podium.api.routes.matches import MatchListQuery
 from podium.api.routes.players import ProfileChange
 from podium.domain.mismatches import explain
+from podium.services.accounts.signing_keys import NewKey
 from podium.services.matches.match_writer import NewMatch
 
 SEATS = "me, open, invite, bot, historical"
@@ -28,6 +29,7 @@ def match(**fields):
         (NewMatch, match(seats=[{}]), f"Choose from: {SEATS}."),
         (NewMatch, match(seats=[{"type": "human"}]), f"Choose from: {SEATS}."),
         (NewMatch, match(seats=[{"type": "invite", "player": "Ada L"}]), "not a name."),
+        (NewKey, {"public_key": "AB" * 32}, "Write 64 hex digits in lower case."),
     ],
 )
 def test_a_refused_value_is_told_what_to_write(shape, given, advice):

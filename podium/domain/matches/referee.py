@@ -86,12 +86,12 @@ def execute(
     require_not_over(match)
     check_signature(match, actor, command, known)
     chance = SeededChance(match.seed, stir(match.mix, command.entropy), match.head.seq + 1)
-    if isinstance(command, c.Act | c.Resign | c.Timeout):
+    if match.deal and not isinstance(command, c.Start):
+        events = _decide_in_a_deal(match, actor, command)
+    elif isinstance(command, c.Act | c.Resign | c.Timeout):
         events = _decide_in_play(match, actor, command, max(stamp.at, match.head.at), chance)
     elif isinstance(command, c.Start):
         events = _start(match, actor, command, max(stamp.at, match.head.at), chance)
-    elif match.deal:
-        events = _decide_in_a_deal(match, actor, command)
     elif isinstance(command, c.Remove):
         events = _remove(match, actor, command.seat, chance)
     elif isinstance(command, c.Abort) and actor == ENGINE and match.unattended:

@@ -7,8 +7,9 @@ from typing import Annotated
 import msgspec
 
 from podium.domain.ledger.entry import Sealed
+from podium.domain.lettering import first_control
 from podium.domain.records import JsonObject, Record
-from podium.domain.refusals import NotFound
+from podium.domain.refusals import Malformed, NotFound
 from podium.domain.replies.keys import PlayerKey
 from podium.domain.signing import keys
 from podium.domain.signing.ed25519 import PublicKey
@@ -44,6 +45,8 @@ class SigningKeys:
 
     async def register(self, player: str, new: NewKey) -> PlayerKey:
         """A key that is in use already stays as it is, so a client may send its key each time."""
+        if first_control(new.label or ""):
+            raise Malformed("`label` must have no control characters.")
         key = new.public_key
         async with self._ledger.transaction() as transaction:
             ring = await _locked_keyring(transaction, player)

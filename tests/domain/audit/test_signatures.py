@@ -191,6 +191,7 @@ def test_a_deal_takes_one_stir_from_each_person_and_nothing_else():
     for actor, command in [
         ("ada", c.Stir(entropy="twice")),
         ("ada", c.Abort()),
+        ("ada", c.Resign(0)),
         ("bea", c.Leave(1)),
         (ENGINE, c.Abort()),
         (ENGINE, c.Remove(1, "banned")),

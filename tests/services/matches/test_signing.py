@@ -27,6 +27,8 @@ def test_a_key_is_public_its_label_is_not_and_it_is_retired_for_good(ada, bea):
     assert again["label"] == "my phone"
     assert "my phone" not in bea.get(f"/v1/players/{ada.id}/keys").text
     assert refused(bea.post("/v1/me/keys", json=key.registration(ada.id))) == BAD
+    garbled = key.registration(ada.id) | {"label": "\x1b[2J"}
+    assert refused(ada.post("/v1/me/keys", json=garbled)) == (400, "malformed")
     identity = {"public_key": "01" + "00" * 31, "proof": "01" + "00" * 63}
     assert refused(ada.post("/v1/me/keys", json=identity)) == BAD
 
