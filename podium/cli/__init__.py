@@ -6,6 +6,7 @@ import sys
 import click
 
 from podium.domain.refusals import Refusal
+from podium.system.garbage import collect_garbage_less_often
 
 # `podium --help` lists these summaries. It cannot ask the subcommands for theirs, because those
 # that run the service import modules that Windows lacks.
@@ -54,6 +55,8 @@ class _Subcommands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> object:
+        # This comes before the subcommand's imports, which it also makes quicker.
+        collect_garbage_less_often()
         try:
             return super().invoke(ctx)
         except Refusal as refusal:

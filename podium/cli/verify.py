@@ -20,7 +20,6 @@ from podium.domain.log.cosignatures import Quorum, WitnessKey
 from podium.domain.log.evidence import EVIDENCE_FORMAT
 from podium.domain.log.notes import VerifierKey
 from podium.domain.refusals import Refusal
-from podium.system.garbage import collect_garbage_less_often
 from podium.system.installed import installed_games
 
 # Windows allows a pool no more processes than this.
@@ -168,7 +167,6 @@ def command(
     _only_with("--all", whole_server, for_all | {"--follow": follow})
     _only_with("--follow", follow, {"--interval": interval})
     quorum = _quorum(witnesses, needed)
-    collect_garbage_less_often()
     if whole_server:
         # Loading an HTTP client takes longer than checking most files.
         from podium.cli._verify_all import Wishes, verify_server
