@@ -62,9 +62,29 @@ export async function cfrTable({ content: digests }) {
   board.element.append(h("small.credit", track.credit));
   /** The seat and sentence of each `cfr.paced` so far, by seq. @type {Map<number, [number, string]>} */
   const paces = new Map();
+  /** @param {Match} match */
+  const pacesAt = (match) =>
+    new Map([...paces].filter(([seq]) => seq <= match.seq).map(([, pace]) => pace));
+  /** Each seat's failed roll, until the next plots are shown. @type {Map<number, string>} */
+  const setbacks = new Map();
+  const caption = h("p.commentary");
+
+  /** The visitor's own setback, or else the nearest driver's reason. @param {Match<CfrView>} match */
+  function commentary(match) {
+    const { state, you, result } = match;
+    if (result) return null;
+    if (you !== null && setbacks.has(you)) return h("span.fate", setbacks.get(you));
+    const reasons = pacesAt(match);
+    const { progress } = you === null ? running(state)[0] : state.cars[you];
+    const [nearest] = state.cars
+      .filter(({ seat, space }) => space && reasons.has(seat))
+      .sort((a, b) => Math.abs(a.progress - progress) - Math.abs(b.progress - progress));
+    return nearest && reasons.get(nearest.seat);
+  }
 
   return {
     board: board.element,
+    caption,
     handles: ["cfr.setup", "cfr.bid", "cfr.plot", "cfr.move", "cfr.pay", "cfr.break_red"],
     lessons: () => cfrLessons(rules),
     fate({ state, you, result }) {
@@ -72,10 +92,15 @@ export async function cfrTable({ content: digests }) {
       return FATES[status] ?? (status === "finished" && !result ? "You take the flag!" : null);
     },
     note({ seq, events, text }) {
-      const paced = events.findIndex(({ type }) => type === "cfr.paced");
-      if (paced >= 0) paces.set(seq, [events[paced].seat, text[paced] ?? ""]);
+      events.forEach(({ type, seat, outcome }, index) => {
+        const told = text[index] ?? "";
+        if (type === "cfr.paced") paces.set(seq, [seat, told]);
+        if (type === "cfr.plots_revealed") setbacks.clear();
+        if (type === "cfr.rolled" && outcome !== "passed") setbacks.set(seat, told);
+      });
     },
-    async show({ state, to_act, you, result }, events, beat) {
+    async show(match, events, beat) {
+      const { state, to_act, you, result } = match;
       fill(board.tray);
       for (const { type, seat, ...event } of events) {
         if (type === "cfr.moved" && beat) await board.drive(seat, event.path, beat * 1.3);
@@ -114,6 +139,7 @@ export async function cfrTable({ content: digests }) {
           track.grid,
         );
       board.highlight(to_act);
+      fill(caption, commentary(match));
       if (watched?.space)
         board.watch(board.ahead(watched.space, Math.max(7, watched.speed / 20 + 3)));
       const lap = Math.min(state.laps, Math.max(0, ...state.cars.map((car) => car.lap)) + 1);
@@ -139,9 +165,7 @@ export async function cfrTable({ content: digests }) {
       }),
     withdraw: board.withdraw,
     standings(match) {
-      const latest = new Map(
-        [...paces].filter(([seq]) => seq <= match.seq).map(([, pace]) => pace),
-      );
+      const latest = pacesAt(match);
       return running(match.state).map((car, index) =>
         seatRow(
           match,

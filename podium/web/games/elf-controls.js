@@ -9,6 +9,7 @@ import { ofType, plainChoices } from "./plain.js";
 /** @typedef {import("./track-layout.js").Layout} Layout */
 
 const LANES = ["Left lane", "Middle lane", "Right lane"];
+const MOVING = "Each die is a space, but with a pair you move only one.";
 
 /** Corners and Boost are explained before the dice are chosen. @type {(state: ElfView) => Child} */
 const beforeRolling = ({ level, vroom }) => [
@@ -18,22 +19,14 @@ const beforeRolling = ({ level, vroom }) => [
 ];
 
 /** @type {(moves: Choice[], layout: Layout) => Route[]} */
-function routes(moves, { at, all, onward }) {
-  const furthest = Math.max(...moves.map(({ effects }) => effects.drive.progress));
-  const stride = all.map((space) => onward(space).front - space.front).sort((a, b) => a - b)[
-    all.length >> 1
-  ];
-  return moves.map(({ action, label, note, risk, effects: { drive } }) => {
-    const behind = Math.round(((furthest - drive.progress) / stride) * 2) / 2;
-    return {
-      action,
-      path: action.path,
-      title: (action.path.length && LANES[at(drive.to).lane ?? -1]) || label,
-      note: drive.spins_out ? note : `${behind ? `${behind} back` : "Furthest"}. ${note}`,
-      risk,
-    };
-  });
-}
+const routes = (moves, { at }) =>
+  moves.map(({ action, label, note, risk, effects: { drive } }) => ({
+    action,
+    path: action.path,
+    title: (action.path.length && LANES[at(drive.to).lane ?? -1]) || label,
+    note,
+    risk,
+  }));
 
 /** Dice to pick for a re-roll, with the repeats picked already. @type {(state: ElfView, rerolls: Choice[], act: Act) => HTMLElement} */
 function rerolling({ dice, rerolls_left }, rerolls, act) {
@@ -90,18 +83,15 @@ export function elfControls(match, choices, act, layout, board) {
   switch (state.phase) {
     case "gear":
       return [
-        h("h2", "Pick a gear, in secret"),
-        h("p.hint", "You will roll that many dice. Used gears come back after four rounds."),
+        h("h2", "Pick a gear", h("small", "in secret")),
+        h("p.hint", `You roll that many dice. ${MOVING}`),
         plainChoices(choices, act, "numbers"),
         beforeRolling(state),
       ];
     case "dice":
       return [
         h("h2", choices.length > 1 ? "How many dice?" : "Roll your gear"),
-        h(
-          "p.hint",
-          "Each die is a space, but if any two match you move only one. You get two re-rolls.",
-        ),
+        h("p.hint", `${MOVING} You get two re-rolls.`),
         plainChoices(choices, act, "numbers"),
         beforeRolling(state),
       ];
@@ -121,7 +111,7 @@ export function elfControls(match, choices, act, layout, board) {
         board.offer(from, routes(ofType(choices, "elf.move"), layout), act),
         tip(
           matching && state.rerolls_left
-            ? "Two dice match. Roll the red ones again, or drive one space."
+            ? "You have a pair. Roll the red ones again, or drive one space."
             : "Each letter marks a space on the track. Pick where to end.",
         ),
       ];

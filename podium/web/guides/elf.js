@@ -13,12 +13,12 @@ export function elfLessons({ level, vroom }) {
       picture: [
         captioned(
           [[2, 4, 6].map(die), lane("car", "", "", "end")],
-          "No match: a space for each die",
+          "No pair: a space for each die",
         ),
-        captioned([[2, 5, 5].map(die), lane("car", "end", "", "")], "A match: only one space"),
+        captioned([[2, 5, 5].map(die), lane("car", "end", "", "")], "A pair: only one space"),
       ],
       text: [
-        "Choose how many dice to roll. Each die is one space, whatever it shows. But if any two match, your wheels spin and you move just one.",
+        "Choose how many dice to roll. Each die is one space, whatever it shows. But if any two make a pair, your wheels spin and you move just one.",
         "You may roll any of them again, twice. Once a kart finishes, the round is played out, and whoever is furthest past the flag wins.",
       ],
     },

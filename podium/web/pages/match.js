@@ -1,5 +1,6 @@
 // Playing or watching a match, live.
 
+import { rowOf } from "../audit/match.js";
 import { get, getAll } from "../core/api.js";
 import { gameName } from "../core/catalogue.js";
 import { answerDeal, command } from "../core/commands.js";
@@ -34,6 +35,21 @@ export async function matchPage({ parts: [id], query, signal }) {
       : waitingRoom(match, signal, query.get("code")),
   };
 }
+
+/** Whether the list has the match as finished, while its own record goes on. @param {string} id */
+async function hasLostItsEnding(id) {
+  // The record is read last, since the match may really have ended meanwhile.
+  return Boolean((await rowOf(id))?.finished_at) && !(await get(`/v1/matches/${id}`)).finished_at;
+}
+
+/** @param {string} id */
+const lostEnding = (id) =>
+  h(
+    "p.warning",
+    { role: "alert" },
+    "The server lists this match as finished, but its record has no ending. ",
+    h("a", { href: `#/audit/${id}` }, "Audit it"),
+  );
 
 /** @type {(first: Match, championship: string | null, signal: AbortSignal) => Promise<Child>} */
 async function live(first, championship, signal) {
@@ -121,6 +137,10 @@ async function live(first, championship, signal) {
   await table.show(first, past.at(-1)?.events ?? [], 0);
   settle(first);
   if (!first.result) {
+    hasLostItsEnding(first.id).then(
+      (lost) => lost && turn.element.firstElementChild?.after(lostEnding(first.id)),
+      () => {},
+    );
     follow(
       `${path}/stream`,
       { after: first.seq, presence: true, text: true },

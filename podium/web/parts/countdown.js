@@ -28,6 +28,6 @@ export function timeoutWarning({ timeouts, you, resigned, result }) {
   if (you === null || !timeouts?.[you].in_a_row || result || resigned.includes(you)) return null;
   const { in_a_row, left } = timeouts[you];
   return left === 1
-    ? `${count(in_a_row, "time-out")} in a row. One more puts you out of the match.`
-    : `You ran out of time, so a move was made for you. ${left} more in a row put you out.`;
+    ? `${count(in_a_row, "time-out")} in a row. One more puts you out.`
+    : `Time-out: a move was made for you. ${left} more put you out.`;
 }

@@ -70,7 +70,7 @@ def explain(turn: ElfTurn) -> Sequence[ExplainedAction]:
 
 def _compared(drive: ExplainedAction, behind: int, track: Track) -> ExplainedAction:
     """Says how far a safe route ends behind the furthest, to the nearest half of a usual step."""
-    step = median_high(track.gain(space, onward[0]) for space, onward in track.next.items())
+    step = median_high(track.gain(space, onward[-1]) for space, onward in track.next.items())
     spaces = max(0.5, round(2 * behind / step) / 2)
     gap = f"{spaces:g} back" if behind else "Furthest"
     return replace(drive, note=f"{gap}. {drive.note}".strip())
