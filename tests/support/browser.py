@@ -14,10 +14,16 @@ PATIENCE_MS = 60_000
 PLAY_ON = """async (selectors) => {
   while (!document.querySelector(".podium")) {
     const open = document.querySelector(".turn.yours:not([aria-busy])");
-    const wanted = ["dialog[open] .primary", ...selectors];
+    const wanted = ["dialog .primary", ...selectors];
     if (open) wanted.map((each) => document.querySelector(each)).find(Boolean).click();
     await new Promise((resolve) => setTimeout(resolve, 15));
   }
+}"""
+# A new control ignores pointers for a moment, and every press would have to wait that out.
+_TAKE_EARLY_TAPS = """{
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(".settling :is(button, a, input, label, .target) { pointer-events: auto; }");
+  document.adoptedStyleSheets.push(sheet);
 }"""
 _SERIOUS_FINDINGS = """async (exclude) =>
   (await axe.run({exclude}, {resultTypes: ["violations"]})).violations
@@ -28,7 +34,7 @@ expect.set_options(timeout=PATIENCE_MS)
 
 
 class Visitor:
-    def __init__(self, browser, url, player=None, set_clock=None, **device):
+    def __init__(self, browser, url, player=None, set_clock=None, early_taps=True, **device):
         session = player and {"id": player.id, "name": player.name, "token": player.token}
         stored = [{"name": "podium.session", "value": json.dumps(session)}]
         self.url, self.errors = url, []
@@ -40,6 +46,8 @@ class Visitor:
         # A fake clock cannot cancel a real timer, so it has to be there before the first page.
         if set_clock:
             set_clock(self.context.clock)
+        if early_taps:
+            self.context.add_init_script(_TAKE_EARLY_TAPS)
         self.page = self.context.new_page()
         self.page.set_default_timeout(PATIENCE_MS)
         self.page.on("pageerror", lambda error: self.errors.append(error.stack))
@@ -72,6 +80,11 @@ class Visitor:
 
     def play_on(self, *selectors):
         self.page.evaluate(PLAY_ON, selectors)
+
+    def resign(self):
+        self.press("Resign")
+        self.page.get_by_role("dialog").get_by_role("button", name="Resign").click()
+        self.sees(".podium")
 
     def excuse(self, *expected):
         """Chromium logs every refused or failed request, even one that the page handles well."""

@@ -69,6 +69,7 @@ def test_a_match_fails_when_its_record_its_list_or_the_log_disagree(visit, tampe
     visitor.sees(".proved tbody tr:first-child", ada.name)
     visitor.check_page()
     visitor.open(f"audit/{running['id']}").sees(".empty", "only then")
+    visitor.open(f"match/{cut['id']}").sees(".warning", "its record has no ending")
     visitor.open(f"match/{loaded['id']}").sees(".notice", "cannot be replayed")
     visitor.press("Audit")
     fails(visitor, "Chain", "Entry")

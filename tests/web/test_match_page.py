@@ -7,9 +7,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import PHONE
-from tests.support.clients import BOT, ME, OPEN
+from tests.support.clients import BOT, ME, OPEN, invite, ok
 
-SCREENS = [(390, 720), (1280, 720), (740, 360), (360, 640)]
+SCREENS = [(390, 720), (1280, 720), (640, 360), (360, 640)]
 CLOCK = {"seconds_per_decision": 300}
 
 # What matters and is not wholly on the screen, or is cut off by a part that scrolls.
@@ -23,9 +23,11 @@ _OUT_OF_VIEW = """() => {
     return box.height && (box.top < 0 || box.bottom > bottom + 1 || box.right > innerWidth + 1);
   }).map((element) => element.textContent);
 }"""
-_CLICK_FIRST = """(selectors) => {
+_CLICK_FIRST = """async (selectors) => {
   selectors.map((each) => document.querySelector(each)).find(Boolean).click();
-  document.querySelector("dialog[open] .primary")?.click();
+  const question = document.querySelector("dialog[open]");
+  question?.querySelector(".primary").click();
+  if (question) await new Promise((resolve) => question.addEventListener("close", resolve));
 }"""
 
 
@@ -55,7 +57,10 @@ def all_in_view(page, screens):
 )
 def test_a_match_needs_no_scrolling(visit, ada, game, options, selectors, decisions):
     match = ada.create(game, [ME, BOT], options=options, clock=CLOCK)
-    visitor, seen = visit(f"match/{match['id']}", ada), set()
+    visitor, seen = (
+        visit(f"match/{match['id']}", ada, viewport={"width": 360, "height": 640}),
+        set(),
+    )
     page = visitor.page
     visitor.sees(".learning .clock", "left")
     for _ in range(decisions):
@@ -66,13 +71,16 @@ def test_a_match_needs_no_scrolling(visit, ada, game, options, selectors, decisi
         seen.add(kind)
         page.evaluate(_CLICK_FIRST, selectors)
     if your_turn_or_the_end(page):
-        visitor.press("Resign")
-        page.get_by_role("dialog").get_by_role("button", name="Resign").click()
-    visitor.sees(".podium")
+        visitor.resign()
     all_in_view(page, SCREENS)
     visitor.press("How to play")
     visitor.sees(".guide .picture")
     visitor.check_page()
+
+
+def rewind(visitor, earlier):
+    """The page will take this view of a match for the present."""
+    visitor.page.route(f"**/matches/{earlier['id']}", lambda route: route.fulfill(json=earlier))
 
 
 def stop(clock):
@@ -86,7 +94,7 @@ def an_hour_slow(clock):
 def test_a_control_that_appears_under_a_double_tap_ignores_it(visit, ada):
     match = ada.create("florence", [ME, BOT])
     # The page's timers are held, so the second tap is soon enough however slow this machine is.
-    visitor = visit(f"match/{match['id']}", ada, set_clock=stop, **PHONE)
+    visitor = visit(f"match/{match['id']}", ada, set_clock=stop, early_taps=False, **PHONE)
     page = visitor.page
     visitor.sees(".choice", "Draw")
     page.clock.run_for(500)
@@ -101,26 +109,23 @@ def test_a_control_that_appears_under_a_double_tap_ignores_it(visit, ada):
     visitor.sees(".log", f"{ada.name} passes")
 
 
-def test_a_countdown_is_right_on_a_device_whose_clock_is_slow(visit, ada):
+def test_a_countdown_is_right_on_a_slow_clock_and_a_time_out_is_called_one(visit, ada):
+    # In a shorter game, the bot could win before the third time-out.
+    hurried = ada.create("formula-elf", [ME, BOT], clock={"seconds_per_decision": 1})
     match = ada.create("pig", [ME, BOT], clock={"seconds_per_decision": 100})
     visitor = visit(f"match/{match['id']}", ada, set_clock=an_hour_slow)
     expect(visitor.page.locator(".clock")).to_have_text(re.compile(r"^([4-9]\d|100) seconds left"))
 
-
-def test_a_time_out_is_called_one_and_the_last_has_a_warning(visit, ada):
-    match = ada.create("pig", [ME, BOT], clock={"seconds_per_decision": 1})
-    ended = ada.await_end(match)
+    ended = ada.await_end(hurried)
     assert ended["timeouts"] == [{"in_a_row": 3, "left": 0}, {"in_a_row": 0, "left": 3}]
-    visitor = visit(f"match/{match['id']}", ada)
-    visitor.sees(".turn", "Ended by a time-out")
+    visitor.open(f"match/{hurried['id']}").sees(".turn", "Ended by a time-out")
     visitor.sees(".seat", "timed out")
     visitor.sees(".log", "is out, after 3 time-outs in a row")
     assert "resign" not in visitor.page.locator("main").inner_text().lower()
 
-    before = ada.match(match, at=ended["seq"] - 1)
-    visitor.page.route(f"**/matches/{match['id']}", lambda route: route.fulfill(json=before))
+    rewind(visitor, ada.match(hurried, at=ended["seq"] - 1))
     visitor.page.route("**/v1/matches/*/stream*", lambda route: route.fulfill(status=204))
-    visitor.page.reload()
+    visitor.open(f"match/{hurried['id']}?again")
     visitor.sees(".warning", "2 time-outs in a row. One more puts you out")
 
 
@@ -147,20 +152,51 @@ def test_a_last_card_that_loses_is_announced_and_asked_about(visit, ada, bea):
     assert ada.match(match)["seq"] == match["seq"]
 
 
+def recklessness(choice):
+    outlook, action = choice["effects"].get("outlook"), choice["action"]
+    return bool(outlook and outlook["cost"]["crashes"]), action.get("speed", 0), "roll" in action
+
+
 def test_a_crash_is_announced_and_the_rest_of_the_race_is_skipped(visit, ada):
-    match = ada.create("cfr", [ME, BOT], options={"laps": 1})
+    clark = {"type": "historical", "driver": "jim-clark"}
+    match = ada.create("cfr", [ME, clark, BOT], options={"laps": 1})
     car = {"acceleration": 2, "deceleration": -1, "top_speed": 2, "start_speed": 1}
     ada.act(match, {"type": "cfr.setup", **car, "wear": -1, "skill": -1})
-    visitor = visit(f"match/{match['id']}", ada, reduced_motion="no-preference", **PHONE)
-    page = visitor.page
-    while not page.locator(".fate", has_text="Your race is over").count():
-        if page.locator(".turn.yours:not([aria-busy])").count():
-            fastest = ".speeds > :nth-last-child(2)"
-            page.evaluate(_CLICK_FIRST, ["form .primary", ".route", fastest, ".choice"])
-        page.wait_for_timeout(50)
+    now = ada.act(match, {"type": "cfr.bid", "wear": 0, "skill": 0})
+    # With its timers held, the page cannot act the race out by itself.
+    visitor = visit("", ada, set_clock=stop, reduced_motion="no-preference", **PHONE)
+    while now["state"]["cars"][0]["out"] is None:
+        now = ada.await_match(
+            match, lambda view: view["decision"] or view["state"]["cars"][0]["out"] is not None
+        )
+        if choices := ok(ada.get(f"/v1/matches/{match['id']}/choices"))["items"]:
+            now = ada.act(match, max(choices, key=recklessness)["action"])
+    ada.await_end(match)
+    rewind(visitor, now)
+    visitor.open(f"match/{match['id']}").sees(".fate", "Your race is over")
+    visitor.page.clock.run_for(500)
     visitor.press("Skip to the result")
+    visitor.page.clock.run_for(4000)
     visitor.sees(".podium")
     visitor.sees(".fate", "Your race is over")
+
+
+def test_a_phone_in_a_match_shows_news_of_another_and_starts_afresh_after_a_failover(
+    visit, ada, bea
+):
+    visitor = visit(f"match/{ada.create('cfr', [ME])['id']}", ada, **PHONE)
+    visitor.sees(".turn", "Choose your car")
+    other = bea.create("florence", [ME, invite(ada)])
+    expect(visitor.page.locator(".news a", has_text="challenges you")).to_be_in_viewport()
+    visitor.press("Dismiss")
+    expect(visitor.page.locator(".back")).to_have_css("background-image", re.compile("gradient"))
+
+    ada.do("join", other)
+    failover = {"content_type": "text/event-stream", "body": "event: failover\ndata: {}\n\n"}
+    visitor.page.route("**/matches/*/stream*", lambda route: route.fulfill(**failover), times=1)
+    with visitor.page.expect_event("load"):
+        visitor.open(f"match/{other['id']}")
+    visitor.sees(".hand .card")
 
 
 def test_a_refusal_is_in_a_players_words(visit, ada):

@@ -21,12 +21,6 @@ def assert_fair_and_signed(client, match):
     return sum(seat["signed"] for seat in report["signed"])
 
 
-def resign(visitor):
-    visitor.press("Resign")
-    visitor.page.get_by_role("dialog").get_by_role("button", name="Resign").click()
-    visitor.sees(".podium")
-
-
 def test_two_players_from_the_queue_get_a_fair_deal_and_sign_everything(visit, ada, bea):
     visitors = {player: visit("queue/florence", player) for player in (ada, bea)}
     first, second = visitors.values()
@@ -38,13 +32,13 @@ def test_two_players_from_the_queue_get_a_fair_deal_and_sign_everything(visit, a
         mover = first if view["legal_actions"] else second
         mover.page.locator(".turn.yours:not([aria-busy]) button").first.click()
         ada.await_match(match, lambda now, seen=view["seq"]: now["seq"] > seen)
-    resign(second)
+    second.resign()
     assert assert_fair_and_signed(ada, match) == 5
 
     for visitor in (first, second):
         visitor.press("Rematch")
         visitor.page.wait_for_url(lambda url: match["id"] not in url)
-    resign(first)
+    first.resign()
     assert assert_fair_and_signed(ada, first.match()) == 4
 
     first.open(f"audit/{match['id']}")

@@ -58,9 +58,8 @@ def test_a_first_visitor_is_racing_after_one_click_and_sends_fresh_entropy(visit
 
 
 def test_formula_elf_is_played_to_its_end_on_a_phone(visit, ada):
-    match = ada.create("formula-elf", [ME, BOT], options={"level": "advanced"})
+    match = ada.create("formula-elf", [ME, BOT], options={"level": "intermediate"})
     visitor = visit(f"match/{match['id']}", ada, **PHONE)
-    visitor.page.get_by_role("button", name="Gear 1").tap()
     visitor.page.get_by_role("button", name="1 die").tap()
     visitor.sees(".route")
     moves = [a for a in ada.match(match)["legal_actions"] if a["type"] == "elf.move"]
@@ -71,11 +70,11 @@ def test_formula_elf_is_played_to_its_end_on_a_phone(visit, ada):
             visitor.page.locator(".target").first.tap()
         mine = eventually(lambda: [e for e in events_of(ada, match, "elf.moved") if not e["seat"]])
         assert mine[0]["path"] == moves[0]["path"]
-    visitor.play_on(".route", ".turn .choice")
+    visitor.play_on(".route", ".numbers > :nth-child(3)", ".turn .choice")
     shows_the_result(visitor, ada.match(match))
     visitor.check_page()
     visitor.press("Rematch")
-    visitor.sees(".turn", "Pick a gear")
+    visitor.sees(".turn", "How many dice?")
     assert visitor.match()["id"] != match["id"]
 
 
@@ -127,9 +126,10 @@ def test_cfr_is_raced_to_its_end_beside_a_historical_driver(visit, ada):
     visitor.page.locator(".route").first.click()
     visitor.page.get_by_role("button", name="Pay 1 wear").click()
     visitor.sees(".reasoning", "mph")
+    visitor.sees(".commentary", "Jim Clark, in the")
     assert events_of(ada, match, "cfr.plots_revealed")[0]["plots"][0]["block"]
     visitor.sees(".log", "spends 1 wear on braking")
-    visitor.play_on(".route", ".speeds .choice:nth-child(3)", ".turn .choice")
+    visitor.play_on(".route", ".speeds > :nth-last-child(1 of .none)", ".turn .choice")
     ended = ada.match(match)
     assert ended["state"]["cars"][0]["top_speed"] == 140
     shows_the_result(visitor, ended)
@@ -157,8 +157,7 @@ def test_a_friend_joins_by_link_and_a_lost_connection_resumes(visit, ada):
     friend.sees(".hand .card")
     friend.context.set_offline(True)
     friend.sees(".connection", "Reconnecting")
-    host.press("Resign")
-    host.page.get_by_role("dialog").get_by_role("button", name="Resign").click()
+    host.resign()
     assert ada.await_end(match)["result"]["reason"] == "resigned"
     friend.context.set_offline(False)
     friend.sees(".turn", "You win!")
@@ -411,7 +410,7 @@ def test_an_invitation_to_a_championship_reaches_the_lobby_and_so_does_its_match
     visitor.open("").sees(f".item[href$='?championship={cup['id']}']")
 
 
-def test_a_drawn_card_stays_in_hand_when_clicked_and_a_clock_moves_nothing(visit, ada):
+def test_a_drawn_card_stays_in_hand_a_clock_moves_nothing_and_no_name_is_split(visit, ada):
     match = ada.create("florence", [ME, BOT], clock={"seconds_per_decision": 300})
     visitor = visit(f"match/{match['id']}", ada, **PHONE)
     visitor.page.get_by_role("button", name=re.compile("^Draw")).click()
@@ -425,10 +424,6 @@ def test_a_drawn_card_stays_in_hand_when_clicked_and_a_clock_moves_nothing(visit
     )
     assert heights[0] == heights[1]
 
-
-def test_no_word_of_a_cards_name_is_split_in_a_hand_on_a_phone(visit, ada):
-    visitor = visit(f"match/{ada.create('florence', [ME, BOT])['id']}", ada, **PHONE)
-    visitor.sees(".hand .card")
     lines_by_word = visitor.page.evaluate(
         """async () => {
           const main = document.querySelector("script[type=module]").src;
@@ -452,18 +447,13 @@ def test_no_word_of_a_cards_name_is_split_in_a_hand_on_a_phone(visit, ada):
     assert [word for word, lines in lines_by_word if lines != 1] == []
 
 
-def test_a_wrong_address_and_a_revoked_token_are_explained(visit, ada):
+def test_a_wrong_address_lost_choices_and_a_revoked_token_are_explained(visit, ada):
     visitor = visit("match/no-such-match", ada)
     visitor.sees("h1", "Off the track")
-    assert ada.delete("/v1/me/tokens/current").status_code == 204
-    visitor.open("account").sees(".toast", "signed out")
-    visitor.sees("h1", "Welcome")
-    visitor.excuse("404", "401")
-
-
-def test_choices_that_could_not_be_fetched_can_be_asked_for_again(visit, ada):
-    visitor = visit("", ada)
     visitor.page.route("**/choices", lambda route: route.fulfill(status=503, json={}), times=1)
     visitor.open(f"match/{ada.create('cfr', [ME])['id']}").press("Show my choices")
     visitor.sees(".turn", "Choose your car")
-    visitor.excuse("503")
+    assert ada.delete("/v1/me/tokens/current").status_code == 204
+    visitor.open("account").sees(".toast", "signed out")
+    visitor.sees("h1", "Welcome")
+    visitor.excuse("404", "503", "401")
