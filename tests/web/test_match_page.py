@@ -125,13 +125,13 @@ def test_a_countdown_is_right_on_a_slow_clock_and_a_time_out_is_called_one(visit
 
     rewind(visitor, ada.match(hurried, at=ended["seq"] - 1))
     visitor.page.route("**/v1/matches/*/stream*", lambda route: route.fulfill(status=204))
-    visitor.open(f"match/{hurried['id']}?again")
+    visitor.redraw()
     visitor.sees(".warning", "2 time-outs in a row. One more puts you out")
 
 
 def test_a_last_card_that_loses_is_announced_and_asked_about(visit, ada, bea):
     match = bea.do("join", ada.create("florence", [ME, OPEN]))
-    visitor = visit("", ada if ada.match(match)["legal_actions"] else bea, **PHONE)
+    visitor = visit(None, ada if ada.match(match)["legal_actions"] else bea, **PHONE)
 
     def last_card(route):
         body = route.fetch().json()
@@ -164,7 +164,7 @@ def test_a_crash_is_announced_and_the_rest_of_the_race_is_skipped(visit, ada):
     ada.act(match, {"type": "cfr.setup", **car, "wear": -1, "skill": -1})
     now = ada.act(match, {"type": "cfr.bid", "wear": 0, "skill": 0})
     # With its timers held, the page cannot act the race out by itself.
-    visitor = visit("", ada, set_clock=stop, reduced_motion="no-preference", **PHONE)
+    visitor = visit(None, ada, set_clock=stop, reduced_motion="no-preference", **PHONE)
     while now["state"]["cars"][0]["out"] is None:
         now = ada.await_match(
             match, lambda view: view["decision"] or view["state"]["cars"][0]["out"] is not None

@@ -97,7 +97,7 @@ def test_the_lobby_shows_the_queue_and_strangers_get_a_clock(visit, ada, bea):
     listed = ada.match(visitor.match())
     assert listed["clock"] == {"seconds_per_decision": 60}
     visitor.open("queue/pig").sees("h1", "Find a rival")
-    visitor.page.get_by_label("Rated").uncheck()
+    visitor.page.get_by_label("Rated:").uncheck()
     visitor.press("Join the queue")
     visitor.sees(".loading", "Waiting for 1 rival")
     visitor.open("").sees(".panel:has-text('You are in the queue')", "60 seconds a move")

@@ -45,7 +45,7 @@ def test_two_players_from_the_queue_get_a_fair_deal_and_sign_everything(visit, a
     for name in ("Signatures", "Receipt"):
         first.sees("li.pass", name)
     first.page.evaluate(_SPOIL_RECEIPT, match["id"])
-    first.page.reload()
+    first.redraw()
     first.sees("li.fail", "Receipt")
 
     assert first.page.evaluate(_TRY_TO_EXPORT, ada.id) == "InvalidAccessError"

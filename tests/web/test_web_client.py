@@ -235,7 +235,7 @@ def test_an_audit_passes_a_true_record_and_catches_a_changed_one(visit, finished
     forged = export.replace('"cell":0', '"cell":8')
     assert forged != export
     visitor.page.route("**/export", lambda route: route.fulfill(json=json.loads(forged)))
-    visitor.page.reload()
+    visitor.redraw()
     visitor.sees(".verdict.fail")
     expect(here.locator(".fail")).to_contain_text("Chain")
     expect(there.locator(".fail")).to_have_count(0)
