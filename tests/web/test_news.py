@@ -67,7 +67,7 @@ def test_any_page_and_a_hidden_tabs_title_tell_of_a_turn_a_rematch_and_a_decline
     expect(page).to_have_title("Play · Podium")
 
 
-def test_one_hidden_tab_listens_for_all_and_hands_over_when_it_closes(visit, node, ada, bea):
+def test_one_hidden_tab_listens_for_all_and_hands_over_when_it_leaves(visit, node, ada, bea):
     visitor = visit("charts", ada)
     first, second = visitor.page, visitor.context.new_page()
     match = bea.create("pig", [ME, invite(ada)])
@@ -81,7 +81,7 @@ def test_one_hidden_tab_listens_for_all_and_hands_over_when_it_closes(visit, nod
 
     ada.do("decline", match)
     expect(second).to_have_title("Charts · Podium")
-    second.close(run_before_unload=True)
+    second.goto("about:blank")
     bea.create("florence", [ME, invite(ada)])
     expect(first).to_have_title("(1) Challenge · Charts · Podium")
     first.evaluate(SET_HIDDEN, False)
