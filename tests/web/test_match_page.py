@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import PHONE
-from tests.support.clients import BOT, ME, OPEN, invite, ok
+from tests.support.clients import BOT, ME, OPEN, invite, ok, play
 
 SCREENS = [(390, 720), (1280, 720), (640, 360), (360, 640)]
 CLOCK = {"seconds_per_decision": 300}
@@ -76,6 +76,16 @@ def test_a_match_needs_no_scrolling(visit, ada, game, options, selectors, decisi
     visitor.press("How to play")
     visitor.sees(".guide .picture")
     visitor.check_page()
+
+
+def test_a_turn_brings_back_a_player_who_has_scrolled_away(visit, ada):
+    match = ada.create("cfr", [ME])
+    visitor = visit(f"match/{match['id']}", ada, **PHONE)
+    visitor.sees(".turn", "Choose your car")
+    visitor.page.evaluate("document.body.style.paddingBottom = '300vh'; scrollTo(0, 9999)")
+    expect(visitor.page.locator(".whose")).not_to_be_in_viewport()
+    play(match, [ada], actions=1)
+    expect(visitor.page.locator(".whose")).to_be_in_viewport()
 
 
 def rewind(visitor, earlier):

@@ -6,7 +6,6 @@ import { command } from "../core/commands.js";
 import { h, range } from "../core/dom.js";
 import { ensurePlayer } from "../core/guest.js";
 import { go } from "../core/navigation.js";
-import { me } from "../core/session.js";
 import { sentence } from "../core/words.js";
 import { championshipRow } from "../parts/championship-row.js";
 import { FORMATS } from "../parts/championship-terms.js";
@@ -159,12 +158,6 @@ const formatsOf = ({ min_seats, max_seats }) => [
   ...(max_seats > 2 ? ["heats"] : []),
 ];
 
-/** While a private one takes entries, only those who have a part in it see it here. */
-const isListed = (/** @type {Championship} */ { private: secret, status, creator, entrants }) =>
-  !secret ||
-  status !== "waiting" ||
-  [creator, ...entrants.map(({ player }) => player)].includes(me()?.id ?? "");
-
 /** @type {View} */
 export async function championshipsPage({ parts: [verb, id], query }) {
   if (verb === "new") {
@@ -173,9 +166,7 @@ export async function championshipsPage({ parts: [verb, id], query }) {
     return { title: "New championship", body: await newChampionship(game, format) };
   }
   const rows = h("ul.items");
-  const more = await paged(rows, "/v1/championships", { limit: 20 }, (each) =>
-    isListed(each) ? championshipRow(each) : new DocumentFragment(),
-  );
+  const more = await paged(rows, "/v1/championships", { limit: 20 }, (each) => championshipRow(each));
   const body = [
     heading(
       "Championships",

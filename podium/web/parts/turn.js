@@ -113,6 +113,8 @@ export function turnPanel({ game, table, championship, clock, skip }) {
       const [choices, act] = [reply.items, actIn(match)];
       const unknown = choices.filter(({ action }) => !table.handles.includes(action.type));
       present(table.offer(match, choices, act, refuse), plainChoices(unknown, act));
+      // Someone who is reading the log would not see that their clock is running.
+      if (element.getBoundingClientRect().top < 0) scrollTo(0, 0);
     } catch (error) {
       if (offered !== decision) return;
       present(h("button", { type: "button", onclick: () => offer(match) }, "Show my choices"));
