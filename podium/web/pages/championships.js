@@ -166,7 +166,9 @@ export async function championshipsPage({ parts: [verb, id], query }) {
     return { title: "New championship", body: await newChampionship(game, format) };
   }
   const rows = h("ul.items");
-  const more = await paged(rows, "/v1/championships", { limit: 20 }, (each) => championshipRow(each));
+  const more = await paged(rows, "/v1/championships", { limit: 20 }, (each) =>
+    championshipRow(each),
+  );
   const body = [
     heading(
       "Championships",
