@@ -37,7 +37,7 @@ class Visitor:
     def __init__(self, browser, url, player=None, set_clock=None, early_taps=True, **device):
         session = player and {"id": player.id, "name": player.name, "token": player.token}
         stored = [{"name": "podium.session", "value": json.dumps(session)}]
-        self.url, self.errors = url, []
+        self.url, self.errors, self.excused = url, [], []
         self.context = browser.new_context(
             storage_state={"cookies": [], "origins": [{"origin": url, "localStorage": stored}]},
             # The worker downloads the whole client again, which only a test of it needs.
@@ -88,7 +88,11 @@ class Visitor:
 
     def excuse(self, *expected):
         """Chromium logs every refused or failed request, even one that the page handles well."""
-        self.errors[:] = [e for e in self.errors if not any(text in e for text in expected)]
+        self.excused += expected
+
+    def unexcused_errors(self):
+        """Ask once the page is closed: a request can fail after the page has drawn its refusal."""
+        return [error for error in self.errors if not any(text in error for text in self.excused)]
 
     def check_page(self, repeats=None):
         """Nothing sticks out sideways, and axe finds nothing serious. It skips `repeats`."""

@@ -51,4 +51,4 @@ def visit(browser, node):
     yield arrive
     for visitor in visitors:
         visitor.context.close()
-    assert [error for visitor in visitors for error in visitor.errors] == []
+    assert [error for visitor in visitors for error in visitor.unexcused_errors()] == []

@@ -21,7 +21,7 @@ def test_a_webhook_is_added_tested_and_deleted(visit, ada):
         panel.get_by_label("Result").uncheck()
         panel.get_by_role("button", name="Add the webhook").click()
         expect(panel).to_contain_text(answer)
-    assert "400" in visitor.errors.pop()
+    visitor.excuse("400")
     [made] = ok(ada.get("/v1/me/webhooks"))["items"]
     assert (made["events"], made["app"]) == (["turn", "challenge", "championship"], app)
     panel.get_by_role("button", name="Test").click()
