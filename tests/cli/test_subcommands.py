@@ -41,6 +41,7 @@ def test_a_command_needs_neither_unix_nor_the_service(arguments, printed):
     assert printed in done.stdout
 
 
+@pytest.mark.slow
 def test_the_audit_of_a_whole_server_needs_neither_unix_nor_the_service(service, tmp_path):
     state = tmp_path / "audits"
     done = bare_podium("verify", "--all", service.start_node().url, "--state-dir", state)

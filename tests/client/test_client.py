@@ -118,6 +118,7 @@ def test_a_discreet_check_in(player):
     assert {card.card for card in ada.cards.verify(ada.id).cards} == set(granted)
 
 
+@pytest.mark.slow
 def test_a_bot_plays_every_match_of_a_championship(player):
     ada = player()
     cup = ada.championships.create("pig", [MySeat(), BotSeat()], rounds=[{}, {}])

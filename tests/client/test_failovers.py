@@ -7,6 +7,8 @@ from podium.client import BotSeat, MySeat, OpenSeat, Rewound, connection
 from podium.client.areas.matches import Matches
 from tests.support import pig
 
+pytestmark = pytest.mark.slow
+
 FAILOVER = ServerSentEvent("failover", "{}")
 
 

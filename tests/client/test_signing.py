@@ -31,6 +31,7 @@ def test_in_the_queue_in_a_rematch_and_against_a_bot(player):
     assert_fair_and_signed(ada, ada.play(alone, pig.casual_bot))
 
 
+@pytest.mark.slow
 def test_in_a_championship(player):
     ada = player()
     ada.championships.create("pig", [MySeat(), BotSeat()], rounds=[{}])

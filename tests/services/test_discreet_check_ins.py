@@ -100,6 +100,7 @@ def test_a_repeated_request_does_not_publish_a_later_visit(common_service, ada):
     assert pending_sites(ada) == []
 
 
+@pytest.mark.slow
 def test_f15_the_batch_takes_only_what_is_due_and_not_banned(common_service, ada, bea):
     # The batch goes in order of id, so it has passed the banned player when it reaches the other.
     cheat, ada = sorted((ada, bea), key=lambda player: player.id)

@@ -1,4 +1,5 @@
 import msgspec
+import pytest
 
 from podium.domain.audit import verify_export
 from podium.domain.games.cfr.actions import CfrOptions
@@ -9,6 +10,8 @@ from podium.domain.matches.game import NoFacts, Setup, Turn
 from podium.domain.registry import Registry
 from tests.support.cfr import box
 from tests.support.clients import ME, ok
+
+pytestmark = pytest.mark.slow
 
 
 def sensible_action(match):

@@ -34,6 +34,7 @@ def test_an_unknown_ticket_gets_no_spectators_view(stranger, ada, ticket):
     assert refused(stranger.get(path, params={"ticket": ticket})) == UNAUTHORIZED
 
 
+@pytest.mark.slow
 def test_a_ticket_expires_and_takes_its_stream_with_it(common_service, stranger, ada):
     path, ticket = stream_of(ada.create("pig", [ME, OPEN])), {"ticket": ticket_of(ada)}
     soon = f"update tickets set expires_at = now() + interval '3 s' where {OF_PLAYER}"

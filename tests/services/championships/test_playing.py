@@ -155,6 +155,7 @@ def test_joining_and_leaving_cannot_go_on_for_ever(ada, bea):
     assert (cup["status"], cup["reason"]) == ("aborted", "expired")
 
 
+@pytest.mark.slow
 def test_a_silent_entrant_is_withdrawn(node, ada):
     clock = {"seconds_per_decision": 1}
     cup = enter(ada, "florence", [ME, BOT], rounds=[{}] * 3, clock=clock)
@@ -164,6 +165,7 @@ def test_a_silent_entrant_is_withdrawn(node, ada):
     assert CliRunner().invoke(main, ["verify", node.url + path_of(cup)]).exit_code == 0
 
 
+@pytest.mark.slow
 def test_two_silent_entrants_are_withdrawn_though_one_pass_each_ends_their_matches(node, ada, bea):
     clock = {"seconds_per_decision": 1}
     cup = enter(ada, "florence", [ME, invite(bea)], rounds=[{}] * 3, clock=clock)

@@ -18,6 +18,8 @@ from podium.services.local.servers import (
 from tests.support.launching import family, living, postgres_program, query
 from tests.support.servers import real_servers
 
+pytestmark = pytest.mark.slow
+
 as_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root switches user")
 
 

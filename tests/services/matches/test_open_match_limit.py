@@ -1,7 +1,10 @@
+import pytest
+
 from tests.support.clients import ME, OPEN, ok, refused
 from tests.support.lobby import enter, look, outcome, started
 
 
+@pytest.mark.slow
 def test_the_queue_and_rematches_keep_to_the_limit_on_open_matches(service):
     node = service.start_node(rate_limits="on", max_open_matches=1)
     ada, bea, busy = node.register(), node.register(), node.register()

@@ -35,6 +35,7 @@ def test_resigned(ada, bea, other_node):
         bea.do("resign", match)
 
 
+@pytest.mark.slow
 def test_timed_out(ada, bea, other_node):
     match = ada.create("pig", [ME, invite(bea)], clock={"seconds_per_decision": 1})
     with ending_as(ada.via(other_node), match, "finished", "timeout"):
