@@ -37,7 +37,7 @@ class Visitor:
     def __init__(self, browser, url, player=None, set_clock=None, early_taps=True, **device):
         session = player and {"id": player.id, "name": player.name, "token": player.token}
         stored = [{"name": "podium.session", "value": json.dumps(session)}]
-        self.url, self.errors, self.excused = url, [], []
+        self.url, self.crashes, self.logged, self.excused = url, [], [], []
         self.context = browser.new_context(
             storage_state={"cookies": [], "origins": [{"origin": url, "localStorage": stored}]},
             # The worker downloads the whole client again, which only a test of it needs.
@@ -50,12 +50,12 @@ class Visitor:
             self.context.add_init_script(_TAKE_EARLY_TAPS)
         self.page = self.context.new_page()
         self.page.set_default_timeout(PATIENCE_MS)
-        self.page.on("pageerror", lambda error: self.errors.append(error.stack))
+        self.page.on("pageerror", lambda error: self.crashes.append(error.stack))
         self.page.on("console", self._note_message)
 
     def _note_message(self, message):
         if message.type == "error":
-            self.errors.append(message.text)
+            self.logged.append(message.text)
 
     def open(self, path=""):
         self.page.goto(f"{self.url}/#/{path}")
@@ -92,7 +92,9 @@ class Visitor:
 
     def unexcused_errors(self):
         """Ask once the page is closed: a request can fail after the page has drawn its refusal."""
-        return [error for error in self.errors if not any(text in error for text in self.excused)]
+        logged = [line for line in self.logged if not any(text in line for text in self.excused)]
+        # No excuse covers a crash, whose stack can hold "400" in a port or a line number.
+        return self.crashes + logged
 
     def check_page(self, repeats=None):
         """Nothing sticks out sideways, and axe finds nothing serious. It skips `repeats`."""

@@ -7,19 +7,25 @@ from tests.support.browser import PHONE
 from tests.support.clients import ok
 
 
+def is_adding(reply):
+    return reply.request.method == "POST" and reply.url.endswith("/v1/me/webhooks")
+
+
 def test_a_webhook_is_added_tested_and_deleted(visit, ada):
     app = register_app(ada)
     visitor = visit("account", ada, **PHONE)
     page = visitor.page
     panel = page.locator("section", has=page.get_by_role("heading", name="Webhooks"))
-    for url, answer in [
-        ("http://localhost/", "does not call localhost"),
-        (f"https://receiver.invalid/{'a' * 80}", "shown this once"),
+    for url, status, answer in [
+        ("http://localhost/", 400, "does not call localhost"),
+        (f"https://receiver.invalid/{'a' * 80}", 201, "shown this once"),
     ]:
         panel.get_by_label("Address to call").fill(url)
         panel.get_by_label("Client id").fill(app)
         panel.get_by_label("Result").uncheck()
-        panel.get_by_role("button", name="Add the webhook").click()
+        with page.expect_response(is_adding) as added:
+            panel.get_by_role("button", name="Add the webhook").click()
+        assert added.value.status == status
         expect(panel).to_contain_text(answer)
     visitor.excuse("400")
     [made] = ok(ada.get("/v1/me/webhooks"))["items"]
